@@ -1,0 +1,49 @@
+add_library(gputoken-bridge STATIC bridge/analysis.cpp bridge/debug_info.cpp bridge/ir.cpp
+            bridge/module.cpp bridge/remarks.cpp)
+target_compile_options(gputoken-bridge PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti -fno-exceptions>)
+target_link_libraries(gputoken-bridge PUBLIC gputoken-llvm)
+
+add_library(gputoken-passes STATIC
+  alloc_token.c
+  api.c
+  callees.c
+  claim_allocators.c
+  debug_types.c
+  define_descriptor.c
+  define_stubs.c
+  diagnostics.c
+  embed_ir.c
+  entry_points.c
+  files.c
+  heap_module.c
+  ir.c
+  link_heap.c
+  locate.c
+  manifest.c
+  module_options.c
+  opt_in.c
+  options.c
+  pipeline.c
+  profile_sites.c
+  register_code.c
+  remarks.c
+  settings.c
+  tokens.c
+  wrappers.c)
+target_include_directories(gputoken-passes PUBLIC include)
+target_compile_definitions(gputoken-passes PRIVATE GPUTOKEN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gputoken-passes PUBLIC gputoken-bridge gputoken-targets gputoken-bitcode
+                      PkgConfig::GLIB PkgConfig::JANSSON)
+
+# The C API: the same code, exporting only what gputoken.h declares.
+add_library(gputoken SHARED api.c)
+target_compile_definitions(gputoken PRIVATE GPUTOKEN_VERSION="${PROJECT_VERSION}")
+target_include_directories(gputoken PUBLIC include)
+target_link_libraries(gputoken PUBLIC gputoken-llvm PRIVATE gputoken-passes)
+target_link_options(gputoken PRIVATE LINKER:--no-undefined LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(gputoken PROPERTIES SOVERSION 1)
+configure_file(include/gputoken.h ${PROJECT_BINARY_DIR}/include/gputoken.h COPYONLY)
+
+if(GPUTOKEN_TESTS)
+  add_subdirectory(tests)
+endif()

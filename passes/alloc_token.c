@@ -1,0 +1,290 @@
+/* gputoken-alloc-token: gives each allocation site its token.
+ *
+ * Sites are collected first, in program order, since two modes count them. Then each wrapper is
+ * copied for the tokens that reach it, while its body is still plain. Then the calls change. */
+#include "sites.h"
+
+typedef struct state {
+  gt_pass *pass;
+  gt_tokens tokens;
+  gt_callees callees;
+  GArray *sites;
+  GHashTable *entry_bodies;
+  GHashTable *copies; /* of wrappers, by what they were made for */
+  json_t *manifest;
+  bool llvm_is_extended; /* LLVM's pass would take any call that keeps its type */
+  bool remarks, changed;
+} state;
+
+/* A copy of a wrapper, with the calls in it that take the token from outside. */
+typedef struct carrier {
+  gt_allocation from;
+  GHashTable *calls;
+} carrier;
+
+static bool is_named(gt_role role) {
+  return role == GT_NAMED_ALLOCATOR || role == GT_NAMED_WRAPPER || role == GT_EXTERNAL_WRAPPER;
+}
+
+static bool leave(state *s, const gt_allocation *site, gt_reason_left reason) {
+  if (s->remarks && !s->pass->repeat)
+    gt_remark_left(site, reason);
+  return false;
+}
+
+/* A call that got its token in an earlier run still belongs in the manifest. */
+static void list_again(state *s, const gt_allocation *site) {
+  unsigned count = LLVMGetNumArgOperands(site->call);
+  LLVMValueRef last = count ? LLVMIsAConstantInt(LLVMGetOperand(site->call, count - 1)) : NULL;
+  if (site->callee->entry.form == GT_TOKEN_IN_NAME)
+    json_array_append_new(s->manifest, gt_manifest_site(s->pass, site, site->callee->entry.token));
+  else if (last && LLVMTypeOf(last) == s->pass->token_type)
+    json_array_append_new(s->manifest,
+                          gt_manifest_site(s->pass, site, LLVMConstIntGetZExtValue(last)));
+}
+
+/* Decides whether a call is a site, and finds its type. */
+static bool examine(state *s, gt_allocation *site, bool opted_in, bool in_entry) {
+  const gputoken_options *options = s->pass->options;
+  gt_callee_info *callee = site->callee;
+  if (callee->role == GT_INTRINSIC)
+    return false;
+  site->type =
+      gt_type_from(&s->tokens, LLVMGetMetadata(site->call, s->callees.type_kind), site->call);
+  if (callee->role == GT_ENTRY_POINT) {
+    if (s->manifest)
+      list_again(s, site);
+    return false;
+  }
+
+  bool known = callee->role == GT_LIBRARY || is_named(callee->role);
+  if (!site->type && opted_in && (options->all_functions || is_named(callee->role)) &&
+      (known || (callee->function && gt_wraps(&s->callees, callee))))
+    site->type = gt_type_from(&s->tokens, gt_type_from_debug_info(site->call), site->call);
+  if (!known && !site->type)
+    return callee->role == GT_REPLACED && leave(s, site, GT_LEFT_REPLACED);
+  if (LLVMGetMetadata(site->call, s->callees.plain_kind))
+    return false;
+  if (in_entry) {
+    gt_keep_plain(site->call);
+    s->changed = true;
+    return leave(s, site, GT_LEFT_IN_ENTRY_POINT);
+  }
+  if (!opted_in)
+    return leave(s, site, GT_LEFT_OPTED_OUT);
+  if (callee->role == GT_INDIRECT)
+    return leave(s, site, GT_LEFT_INDIRECT);
+  if (!callee->fits)
+    return leave(s, site, GT_LEFT_MISMATCHED);
+  if (callee->role == GT_LIBRARY)
+    return !(callee->entry.allocator->after_optimizer && s->pass->optimizer_follows);
+
+  site->to_wrapper = callee->role == GT_NAMED_WRAPPER;
+  if (known || (options->extended && callee->role == GT_OTHER &&
+                LLVMGetMetadata(site->call, s->callees.type_kind)))
+    return true;
+  site->to_wrapper = gt_wraps(&s->callees, callee);
+  return site->to_wrapper ||
+         leave(s, site, callee->role == GT_REPLACED ? GT_LEFT_REPLACED : GT_LEFT_UNKNOWN);
+}
+
+static void add_site(state *s, gt_allocation *site) {
+  site->token = LLVMConstInt(s->pass->token_type, gt_next_token(&s->tokens, site->type), false);
+  if (s->pass->options->profile)
+    site->origin = gt_origin(s->pass, site->call, site->type ? site->type->name : "");
+  g_array_append_val(s->sites, *site);
+}
+
+static void add_carried(state *s, gt_allocation *site, const gt_allocation *from) {
+  gt_role role = site->callee->role;
+  site->token = from->token;
+  site->type = from->type;
+  site->origin = from->origin;
+  site->carried = true;
+  site->to_wrapper = role == GT_NAMED_WRAPPER || role == GT_OTHER || role == GT_REPLACED;
+  g_array_append_val(s->sites, *site);
+}
+
+static void collect(state *s, LLVMValueRef function, const carrier *copy) {
+  bool in_entry = g_hash_table_contains(s->entry_bodies, function);
+  /* The code that counts is elsewhere, or is not ours to add to. */
+  bool untouchable = LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage ||
+                     gt_has_attribute(function, GT_FUNCTION_INDEX, "naked");
+  bool opted_in = gt_opts_in(s->pass, function) && !untouchable;
+  if (in_entry && opted_in &&
+      gt_has_attribute(function, GT_FUNCTION_INDEX, "sanitize_alloc_token")) {
+    /* Or LLVM's own pass would take what is left here. */
+    gt_remove_attribute(function, GT_FUNCTION_INDEX, "sanitize_alloc_token");
+    s->changed = true;
+  }
+
+  g_autoptr(GPtrArray) token_ids = NULL;
+  GT_FOR_CALLS (call, function) {
+    gt_allocation site = {.call = call, .callee = gt_callee_of(&s->callees, call)};
+    if (site.callee->role == GT_TOKEN_ID && !untouchable)
+      g_ptr_array_add(token_ids ? token_ids : (token_ids = g_ptr_array_new()), call);
+    else if (copy && g_hash_table_contains(copy->calls, call))
+      add_carried(s, &site, &copy->from);
+    else if (examine(s, &site, opted_in, in_entry))
+      add_site(s, &site);
+  }
+  /* LLVM counts these after the function's allocations. */
+  for (unsigned i = 0; token_ids && i < token_ids->len; i++) {
+    LLVMValueRef call = token_ids->pdata[i];
+    add_site(s, &(gt_allocation){.call = call,
+                                 .callee = gt_callee_of(&s->callees, call),
+                                 .type = gt_type_from(&s->tokens, gt_token_id_type(call), call)});
+  }
+}
+
+/* With a constant token the copy has the wrapper's own prototype; otherwise it takes the token. */
+static LLVMValueRef copy_wrapper(state *s, LLVMValueRef wrapper, bool named, gt_allocation from) {
+  bool constant = from.token && LLVMIsAConstant(from.token);
+  char *key = g_strdup_printf("%p %p %p %p", (void *)wrapper, constant ? (void *)from.token : NULL,
+                              (void *)from.origin, (const void *)from.type);
+  LLVMValueRef copy = g_hash_table_lookup(s->copies, key);
+  if (!copy) {
+    copy = gt_clone_function(wrapper, constant ? NULL : s->pass->token_type);
+    g_autofree char *name = g_strconcat(gt_name_of(wrapper), ".token", NULL);
+    gt_rename(copy, name);
+    if (!constant)
+      from.token = LLVMGetLastParam(copy);
+    g_autoptr(GHashTable) calls = gt_wrapped_calls(&s->callees, copy, named);
+    collect(s, copy, &(carrier){from, calls});
+  }
+  g_hash_table_insert(s->copies, key, copy);
+  return copy;
+}
+
+/* Other modules call a named wrapper by its token form. */
+static void export_token_form(state *s, LLVMValueRef wrapper) {
+  gt_pass *pass = s->pass;
+  g_autofree char *name = g_strconcat(pass->options->prefix, gt_name_of(wrapper), NULL);
+  LLVMValueRef existing = gt_find_symbol(pass->module, name);
+  if (existing && !(LLVMIsAFunction(existing) && LLVMIsDeclaration(existing)))
+    return;
+  LLVMValueRef form = copy_wrapper(s, wrapper, true, (gt_allocation){0});
+  if (existing) {
+    LLVMReplaceAllUsesWith(existing, form);
+    gt_rename(existing, "");
+  }
+  gt_rename(form, name);
+  LLVMSetLinkage(form, LLVMGetLinkage(wrapper) == LLVMExternalLinkage ? LLVMExternalLinkage
+                                                                      : LLVMWeakAnyLinkage);
+  LLVMSetVisibility(form, LLVMGetVisibility(wrapper));
+  s->changed = true;
+}
+
+static void tell_user(state *s, const gt_allocation *site) {
+  if (s->remarks && !site->carried)
+    gt_remark_token(s->pass, site);
+  if (s->manifest && !site->carried)
+    json_array_append_new(s->manifest,
+                          gt_manifest_site(s->pass, site, LLVMConstIntGetZExtValue(site->token)));
+}
+
+static void fold_token_id(state *s, const gt_allocation *site) {
+  LLVMTypeRef type = LLVMTypeOf(site->call);
+  uint64_t token = LLVMConstIntGetZExtValue(site->token);
+  unsigned bits = LLVMGetIntTypeWidth(type);
+  if (bits < 64 && token >> bits)
+    GT_ERROR(s->pass, site->call, "narrow-token",
+             "this token does not fit in %u bits; ask for a wider one, or set --max-tokens", bits);
+  else
+    gt_replace_call(site->call, LLVMConstInt(type, token, false));
+}
+
+static void rewrite(state *s, const gt_allocation *site) {
+  gt_pass *pass = s->pass;
+  tell_user(s, site);
+  s->changed = true;
+  if (site->callee->role == GT_TOKEN_ID) {
+    fold_token_id(s, site);
+  } else if (site->to_wrapper) {
+    LLVMSetMetadata(site->call, s->callees.type_kind, NULL);
+    LLVMTypeRef type = LLVMGlobalGetValueType(site->copy);
+    if (LLVMIsAConstant(site->token))
+      gt_retarget_call(site->call, type, site->copy, NULL);
+    else
+      gt_append_token(pass, site->call, type, site->copy, site->token);
+  } else {
+    if (site->origin)
+      gt_mark_origin(pass, site->call, site->origin);
+    if (s->llvm_is_extended || site->carried || pass->options->all_functions)
+      LLVMSetMetadata(site->call, s->callees.type_kind,
+                      site->type && !s->llvm_is_extended ? site->type->metadata : NULL);
+    gt_call_token_form(&s->callees, site->call, site->token);
+  }
+}
+
+static void copy_wrappers(state *s) {
+  GT_FOR_FUNCTIONS (function, s->pass->module) {
+    if (s->pass->options->settings && gt_has_exact_body(function) && !gt_is_local(function) &&
+        !gt_is_spared(s->pass) &&
+        gt_settings_list(s->pass->options->settings, "wrappers", gt_name_of(function)))
+      export_token_form(s, function);
+  }
+  /* A copy adds its own sites to the list. */
+  for (unsigned i = 0; i < s->sites->len; i++) {
+    gt_allocation site = g_array_index(s->sites, gt_allocation, i);
+    if (site.to_wrapper) {
+      LLVMValueRef copy =
+          copy_wrapper(s, site.callee->function, site.callee->role == GT_NAMED_WRAPPER, site);
+      g_array_index(s->sites, gt_allocation, i).copy = copy;
+    }
+  }
+}
+
+/* Calls to wrappers change first, to show which plain wrappers nobody calls any more. Their
+ * untyped sites are no news to the user. */
+static void rewrite_all(state *s) {
+  g_autoptr(GHashTable) wrappers = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < s->sites->len; i++) {
+    const gt_allocation *site = &g_array_index(s->sites, gt_allocation, i);
+    if (site->to_wrapper) {
+      g_hash_table_add(wrappers, site->callee->function);
+      rewrite(s, site);
+    }
+  }
+  for (unsigned i = 0; i < s->sites->len && !s->pass->diagnostics->errors; i++) {
+    gt_allocation *site = &g_array_index(s->sites, gt_allocation, i);
+    if (site->to_wrapper)
+      continue;
+    LLVMValueRef function = site->type ? NULL : gt_function_of(site->call);
+    site->carried |= function && g_hash_table_contains(wrappers, function) &&
+                     gt_is_local(function) && !LLVMGetFirstUse(function);
+    rewrite(s, site);
+  }
+}
+
+bool gt_alloc_token(gt_pass *pass) {
+  static const char extended[] = "alloc-token-extended";
+  bool wants_manifest = pass->options->manifest && !pass->repeat && !gt_is_spared(pass);
+  g_autoptr(GArray) sites = g_array_new(false, false, sizeof(gt_allocation));
+  g_autoptr(GHashTable) entry_bodies = gt_entry_point_bodies(pass);
+  g_autoptr(GHashTable) copies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(json_t) manifest = wants_manifest ? json_array() : NULL;
+  state s = {.pass = pass,
+             .tokens = gt_tokens_start(pass),
+             .sites = sites,
+             .entry_bodies = entry_bodies,
+             .copies = copies,
+             .manifest = manifest,
+             .llvm_is_extended = LLVMGetModuleFlag(pass->module, extended, strlen(extended)),
+             .remarks = gt_wants_remarks(pass->context, GT_TOKEN_PASS) && !gt_is_spared(pass)};
+  s.callees = gt_callees_start(&s.tokens);
+
+  GT_FOR_FUNCTIONS (function, pass->module) {
+    collect(&s, function, NULL);
+  }
+  if (!pass->diagnostics->errors) {
+    copy_wrappers(&s);
+    rewrite_all(&s);
+  }
+  if (manifest && !pass->diagnostics->errors)
+    gt_write_manifest(manifest, pass->options->manifest, pass->diagnostics);
+
+  gt_callees_finish(&s.callees);
+  gt_tokens_finish(&s.tokens);
+  return s.changed;
+}

@@ -1,0 +1,117 @@
+/* Mechanisms that LLVM has and LLVM-C lacks. Nothing here decides anything. */
+#ifndef GPUTOKEN_PASSES_BRIDGE_H
+#define GPUTOKEN_PASSES_BRIDGE_H
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ir.cpp: calls */
+
+/* Sends a call or invoke to `callee`, with `extra` as a last argument if it is not NULL. All else
+ * about it stays. Returns the call, which may be a new one. */
+LLVMValueRef gt_retarget_call(LLVMValueRef call, LLVMTypeRef type, LLVMValueRef callee,
+                              LLVMValueRef extra);
+/* Erases a call or invoke whose result is now `value`. */
+void gt_replace_call(LLVMValueRef call, LLVMValueRef value);
+bool gt_inline_call(LLVMValueRef call);
+void gt_drop_convergence_bundle(LLVMValueRef call);
+/* The first call or invoke in a function, and the one after another. One call into LLVM each. */
+LLVMValueRef gt_first_call(LLVMValueRef function);
+LLVMValueRef gt_next_call(LLVMValueRef call);
+
+/* ir.cpp: functions and globals */
+
+/* An internal copy, with one more parameter if `extra` is not NULL. */
+LLVMValueRef gt_clone_function(LLVMValueRef function, LLVMTypeRef extra);
+/* Makes a declaration of a function, and erases the local symbols that only it needed. */
+void gt_drop_body(LLVMValueRef function);
+/* The calling convention too. */
+void gt_copy_attributes(LLVMValueRef from, LLVMValueRef to);
+LLVMValueRef gt_declare_function(LLVMModuleRef module, const char *name, LLVMTypeRef type,
+                                 unsigned address_space);
+LLVMValueRef gt_strip_casts(LLVMValueRef value);
+/* Adds a global to llvm.compiler.used; erases one that may be in there. */
+void gt_keep_global(LLVMValueRef global);
+void gt_erase_global(LLVMValueRef global);
+/* Turns the constant expressions that use a global into instructions. */
+void gt_expand_constant_users(LLVMValueRef global);
+
+/* module.cpp */
+
+typedef struct gt_parse_error {
+  char *message; /* for free() */
+  unsigned line, column;
+} gt_parse_error;
+
+/* Reads text or bitcode; bytes[size] must be 0. A module with no triple gets `triple`, if given,
+ * and one with no data layout gets its triple's. */
+LLVMModuleRef gt_parse_module(LLVMContextRef context, const char *name, const char *bytes,
+                              size_t size, const char *triple, gt_parse_error *error);
+/* Who wrote this bitcode, such as "LLVM22.1.8", for free(); NULL if it is not bitcode. */
+char *gt_bitcode_producer(const char *bytes, size_t size);
+/* Sets a flag, whether or not it is there. */
+void gt_set_module_flag(LLVMModuleRef module, LLVMModuleFlagBehavior behavior, const char *key,
+                        LLVMMetadataRef value);
+void gt_erase_named_metadata(LLVMModuleRef module);
+
+uint64_t gt_sip_hash(const char *text, size_t length);
+typedef struct gt_random gt_random;
+gt_random *gt_random_create(LLVMModuleRef module, const char *name);
+uint64_t gt_random_next(gt_random *random);
+void gt_random_dispose(gt_random *random);
+
+/* "ns::Pool::take" for a mangled name, for free(); NULL for any other. */
+char *gt_demangled_name(const char *name);
+unsigned gt_edit_distance(const char *a, const char *b);
+
+/* remarks.cpp. `pass` and `name` must outlive the module. */
+
+bool gt_wants_remarks(LLVMContextRef context, const char *pass);
+void gt_remark(const char *pass, const char *name, bool missed, LLVMValueRef instruction,
+               const char *message);
+
+/* Collects a context's remarks as YAML, for free(). */
+typedef struct gt_remark_log gt_remark_log;
+gt_remark_log *gt_remark_log_start(LLVMContextRef context);
+char *gt_remark_log_finish(gt_remark_log *log);
+
+/* debug_info.cpp */
+
+typedef struct gt_debug_node {
+  unsigned tag; /* DW_TAG_... */
+  const char *name;
+  size_t name_length;
+  LLVMMetadataRef base, scope;
+  unsigned element_count;
+  bool is_static, is_declaration;
+} gt_debug_node;
+
+/* A type, a member or a scope. */
+gt_debug_node gt_describe(LLVMMetadataRef node);
+LLVMMetadataRef gt_debug_element(LLVMMetadataRef composite, unsigned index);
+/* The type of the variable that is this value, or that lives at this address; or NULL. */
+LLVMMetadataRef gt_debug_type_of(LLVMValueRef value);
+LLVMMetadataRef gt_debug_type_at(LLVMValueRef address);
+LLVMMetadataRef gt_debug_return_type(LLVMValueRef function);
+
+/* analysis.cpp */
+
+typedef struct gt_loops gt_loops;
+typedef struct gt_loop gt_loop;
+gt_loops *gt_loops_create(LLVMValueRef function);
+void gt_loops_dispose(gt_loops *loops);
+/* The innermost loop around a block, and the loop around a loop; or NULL. */
+gt_loop *gt_loop_of(gt_loops *loops, LLVMBasicBlockRef block);
+gt_loop *gt_loop_parent(gt_loop *loop);
+LLVMBasicBlockRef gt_loop_header(gt_loop *loop);
+bool gt_loop_contains(gt_loop *loop, LLVMBasicBlockRef block);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

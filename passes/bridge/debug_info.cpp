@@ -1,0 +1,57 @@
+#include "bridge.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/DebugProgramInstruction.h>
+#include <llvm/IR/GlobalVariable.h>
+
+using namespace llvm;
+
+gt_debug_node gt_describe(LLVMMetadataRef node) {
+  gt_debug_node Result{};
+  auto *Scope = dyn_cast_or_null<DIScope>(unwrap(node));
+  if (!Scope)
+    return Result;
+  Result.tag = Scope->getTag();
+  Result.name = Scope->getName().data();
+  Result.name_length = Scope->getName().size();
+  Result.scope = wrap(Scope->getScope());
+  if (auto *Derived = dyn_cast<DIDerivedType>(Scope)) {
+    Result.base = wrap(Derived->getBaseType());
+    Result.is_static = Derived->isStaticMember();
+  } else if (auto *Composite = dyn_cast<DICompositeType>(Scope)) {
+    Result.base = wrap(Composite->getBaseType());
+    Result.element_count = Composite->getElements().size();
+    Result.is_declaration = Composite->isForwardDecl();
+  }
+  return Result;
+}
+
+LLVMMetadataRef gt_debug_element(LLVMMetadataRef composite, unsigned index) {
+  return wrap(unwrap<DICompositeType>(composite)->getElements()[index]);
+}
+
+LLVMMetadataRef gt_debug_type_of(LLVMValueRef value) {
+  SmallVector<DbgVariableRecord *> Records;
+  findDbgValues(unwrap(value), Records);
+  for (DbgVariableRecord *Record : Records)
+    if (Record->getExpression()->getNumElements() == 0)
+      return wrap(Record->getVariable()->getType());
+  return nullptr;
+}
+
+LLVMMetadataRef gt_debug_type_at(LLVMValueRef address) {
+  if (auto *Global = dyn_cast<GlobalVariable>(unwrap(address))) {
+    SmallVector<DIGlobalVariableExpression *> Variables;
+    Global->getDebugInfo(Variables);
+    return Variables.empty() ? nullptr : wrap(Variables.front()->getVariable()->getType());
+  }
+  auto Records = findDVRDeclares(unwrap(address));
+  return Records.empty() ? nullptr : wrap(Records.front()->getVariable()->getType());
+}
+
+LLVMMetadataRef gt_debug_return_type(LLVMValueRef function) {
+  DISubprogram *Subprogram = unwrap<Function>(function)->getSubprogram();
+  if (!Subprogram || !Subprogram->getType() || Subprogram->getType()->getTypeArray().size() == 0)
+    return nullptr;
+  return wrap(Subprogram->getType()->getTypeArray()[0]);
+}

@@ -1,0 +1,72 @@
+#include "bridge.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/RandomNumberGenerator.h>
+#include <llvm/Support/SipHash.h>
+#include <llvm/Support/SourceMgr.h>
+
+using namespace llvm;
+
+DEFINE_SIMPLE_CONVERSION_FUNCTIONS(RandomNumberGenerator, gt_random *)
+
+LLVMModuleRef gt_parse_module(LLVMContextRef context, const char *name, const char *bytes,
+                              size_t size, const char *triple, gt_parse_error *error) {
+  ParserCallbacks Callbacks([&](StringRef Own, StringRef Layout) -> std::optional<std::string> {
+    Triple Target(Own.empty() && triple ? triple : Own);
+    if (Layout.empty() && Target.getArch() != Triple::UnknownArch)
+      return Target.computeDataLayout();
+    return std::nullopt;
+  });
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> M =
+      parseIR(MemoryBufferRef(StringRef(bytes, size), name), Problem, *unwrap(context), Callbacks);
+  if (!M) {
+    *error = {strdup(Problem.getMessage().str().c_str()),
+              static_cast<unsigned>(std::max(Problem.getLineNo(), 0)),
+              static_cast<unsigned>(Problem.getColumnNo() + 1)};
+    return nullptr;
+  }
+  if (triple && M->getTargetTriple().empty())
+    M->setTargetTriple(Triple(triple));
+  return wrap(M.release());
+}
+
+char *gt_bitcode_producer(const char *bytes, size_t size) {
+  auto Producer = expectedToOptional(getBitcodeProducerString({StringRef(bytes, size), ""}));
+  return Producer ? strdup(Producer->c_str()) : nullptr;
+}
+
+void gt_set_module_flag(LLVMModuleRef module, LLVMModuleFlagBehavior behavior, const char *key,
+                        LLVMMetadataRef value) {
+  unwrap(module)->setModuleFlag(static_cast<Module::ModFlagBehavior>(Module::Error + behavior), key,
+                                unwrap(value));
+}
+
+void gt_erase_named_metadata(LLVMModuleRef module) {
+  for (NamedMDNode &Node : make_early_inc_range(unwrap(module)->named_metadata()))
+    Node.eraseFromParent();
+}
+
+uint64_t gt_sip_hash(const char *text, size_t length) {
+  return getStableSipHash(StringRef(text, length));
+}
+
+gt_random *gt_random_create(LLVMModuleRef module, const char *name) {
+  return wrap(unwrap(module)->createRNG(name).release());
+}
+uint64_t gt_random_next(gt_random *random) { return (*unwrap(random))(); }
+void gt_random_dispose(gt_random *random) { delete unwrap(random); }
+
+char *gt_demangled_name(const char *name) {
+  ItaniumPartialDemangler Demangler;
+  if (!StringRef(name).starts_with("_Z") || Demangler.partialDemangle(name))
+    return nullptr;
+  return Demangler.getFunctionName(nullptr, nullptr);
+}
+
+unsigned gt_edit_distance(const char *a, const char *b) {
+  return StringRef(a).edit_distance_insensitive(b);
+}

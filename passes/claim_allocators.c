@@ -1,0 +1,38 @@
+/* Takes malloc, free, new and delete over from the toolchain. Its headers define them, weakly, on
+ * top of its own heap; inlined, they would lose the type and bring that heap along. A program's
+ * own definitions are strong, and stay. */
+#include "entry_points.h"
+
+static bool is_toolchains(LLVMValueRef function, const gt_allocator *allocator) {
+  GT_FOR_USES (use, function) {
+    if (LLVMIsAGlobalAlias(LLVMGetUser(use)))
+      return false;
+  }
+  return allocator->beneath_malloc ||
+         (!gt_is_local(function) && LLVMGetLinkage(function) != LLVMExternalLinkage);
+}
+
+bool gt_claim_allocators(gt_pass *pass) {
+  if (!gt_uses_heap(pass))
+    return false;
+  /* By name, since dropping one body may erase other functions. */
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  GT_FOR_FUNCTIONS (function, pass->module) {
+    const gt_allocator *allocator = gt_find_allocator(pass->target, gt_name_of(function));
+    if (allocator && allocator->operation != GT_FOREIGN)
+      g_ptr_array_add(names, (void *)allocator->name);
+  }
+
+  for (unsigned i = 0; i < names->len; i++) {
+    LLVMValueRef function = LLVMGetNamedFunction(pass->module, names->pdata[i]);
+    gt_entry entry = gt_parse_entry(pass, names->pdata[i]);
+    if (function && !LLVMIsDeclaration(function) && is_toolchains(function, entry.allocator))
+      gt_drop_body(function);
+    if (!function || !LLVMIsDeclaration(function))
+      continue;
+    gt_allow_null(function);
+    if (gt_fits_entry(pass, entry, LLVMGlobalGetValueType(function), true))
+      gt_add_allocator_facts(pass, function, entry.allocator);
+  }
+  return names->len;
+}

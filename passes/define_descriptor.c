@@ -1,0 +1,80 @@
+/* Defines __gputoken_heap, through which the heap's code finds its memory. It starts out pointing
+ * at a zeroed region in the code object, so kernels can allocate under a loader that knows
+ * nothing of it. Under --attached that region is a few bytes: a heap with no slabs. */
+#include "pass.h"
+#include "runtime-gpu/abi.h"
+
+#include <llvm-c/Comdat.h>
+
+enum { WORDS = sizeof(gt_descriptor) / sizeof(uint64_t), EMPTY_REGION = sizeof(gt_bin) };
+
+static LLVMValueRef add_region(gt_pass *pass, uint64_t size, LLVMComdatRef comdat) {
+  LLVMTypeRef type = LLVMArrayType2(LLVMInt8TypeInContext(pass->context), size);
+  LLVMValueRef region = LLVMAddGlobalInAddressSpace(pass->module, type, "__gputoken_region",
+                                                    pass->target->global_space);
+  LLVMSetInitializer(region, LLVMConstNull(type));
+  LLVMSetLinkage(region, LLVMInternalLinkage);
+  LLVMSetAlignment(region, size == EMPTY_REGION ? GT_GRANULE : GT_REGION_ALIGNMENT);
+  LLVMSetComdat(region, comdat);
+  return region;
+}
+
+static void relocate(LLVMValueRef *words, size_t field, LLVMValueRef region) {
+  LLVMValueRef *word = &words[(offsetof(gt_descriptor, region) + field) / sizeof(uint64_t)];
+  LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetValueContext(region));
+  *word = LLVMConstPtrToInt(LLVMConstGEP2(byte, region, word, 1), LLVMTypeOf(*word));
+}
+
+static LLVMValueRef initializer(gt_pass *pass, bool needs_heap, LLVMComdatRef comdat) {
+  const gputoken_options *options = pass->options;
+  gt_descriptor descriptor = {.format = GT_DESCRIPTOR_FORMAT,
+                              .needs = (needs_heap ? GT_NEEDS_HEAP : 0) |
+                                       (options->profile ? GT_NEEDS_PROFILE : 0),
+                              .heap_size = options->heap_size};
+  uint64_t size = EMPTY_REGION;
+  if (!options->attached) {
+    size = options->heap_size / GT_GRANULE * GT_GRANULE;
+    descriptor.region = gt_lay_out_region(0, size);
+  }
+  if (!options->attached && options->profile) {
+    descriptor.region.profile = size;
+    size += gt_profile_size(&descriptor.region);
+  }
+
+  uint64_t numbers[WORDS];
+  memcpy(numbers, &descriptor, sizeof descriptor);
+  LLVMValueRef words[WORDS];
+  for (size_t i = 0; i < WORDS; i++)
+    words[i] = LLVMConstInt(LLVMInt64TypeInContext(pass->context), numbers[i], false);
+  LLVMValueRef region = add_region(pass, size, comdat);
+  relocate(words, offsetof(gt_region, book), region);
+  relocate(words, offsetof(gt_region, data), region);
+  if (descriptor.region.profile)
+    relocate(words, offsetof(gt_region, profile), region);
+  return LLVMConstStructInContext(pass->context, words, WORDS, false);
+}
+
+bool gt_define_descriptor(gt_pass *pass) {
+  LLVMValueRef used = LLVMGetNamedGlobal(pass->module, GT_DESCRIPTOR_NAME);
+  /* Host code looks the descriptor up in every code object, and HIP aborts if one lacks it. */
+  if (!gt_uses_heap(pass) || (used ? !LLVMIsDeclaration(used) : !pass->options->attached))
+    return false;
+
+  LLVMComdatRef comdat = LLVMGetOrInsertComdat(pass->module, GT_DESCRIPTOR_NAME);
+  LLVMValueRef value = initializer(pass, used || pass->options->relocatable, comdat);
+  LLVMValueRef descriptor = LLVMAddGlobalInAddressSpace(pass->module, LLVMTypeOf(value), "",
+                                                        pass->target->constant_space);
+  if (used) {
+    LLVMReplaceAllUsesWith(used, LLVMConstPointerCast(descriptor, LLVMTypeOf(used)));
+    LLVMDeleteGlobal(used);
+  }
+  gt_rename(descriptor, GT_DESCRIPTOR_NAME);
+  LLVMSetInitializer(descriptor, value);
+  LLVMSetExternallyInitialized(descriptor, true);
+  LLVMSetLinkage(descriptor, LLVMWeakAnyLinkage);
+  LLVMSetVisibility(descriptor, LLVMProtectedVisibility);
+  LLVMSetAlignment(descriptor, GT_GRANULE);
+  LLVMSetComdat(descriptor, comdat);
+  gt_keep_global(descriptor);
+  return true;
+}

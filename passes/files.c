@@ -1,0 +1,100 @@
+#include "files.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static GString *without_mark(GString *bytes) {
+  return g_str_has_prefix(bytes->str, "\xef\xbb\xbf") ? g_string_erase(bytes, 0, 3) : bytes;
+}
+
+GString *gt_read_file(const char *path, size_t limit, gt_diagnostics *diagnostics) {
+  gputoken_diagnostic where = {.file = path, .rule = "input"};
+  FILE *file = fopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "rb");
+  if (!file) {
+    gt_report(diagnostics, where, "cannot read it: %s", g_strerror(errno));
+    return NULL;
+  }
+  g_autoptr(GString) bytes = g_string_new("");
+  char block[1 << 16];
+  while (bytes->len <= limit && !feof(file) && !ferror(file))
+    g_string_append_len(bytes, block, (gssize)fread(block, 1, sizeof block, file));
+  int error = ferror(file) ? errno : 0;
+  fclose(file);
+
+  if (error)
+    gt_report(diagnostics, where, "cannot read it: %s", g_strerror(error));
+  else if (bytes->len > limit)
+    gt_report(diagnostics, where, "it is larger than the limit of %zu MiB", limit >> 20);
+  else if (g_str_has_prefix(bytes->str, "\xff\xfe") || g_str_has_prefix(bytes->str, "\xfe\xff"))
+    gt_report(diagnostics, where, "it is in UTF-16; save it as UTF-8");
+  else
+    return without_mark(g_steal_pointer(&bytes));
+  return NULL;
+}
+
+static bool write_stream(const char *path, const char *bytes, size_t size) {
+  FILE *file = strcmp(path, "-") == 0 ? stdout : fopen(path, "wb");
+  if (!file)
+    return false;
+  bool written = fwrite(bytes, 1, size, file) == size;
+  return (file == stdout ? fflush(file) : fclose(file)) == 0 && written;
+}
+
+/* An interrupt waits, so that it cannot leave the temporary file behind. */
+static bool replace_file(const char *path, const char *bytes, size_t size, GError **error) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  g_autofree char *target = realpath(path, NULL);
+  bool written = g_file_set_contents_full(target ? target : path, bytes, (gssize)size,
+                                          G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return written;
+}
+
+bool gt_write_file(const char *path, const char *bytes, size_t size, gt_diagnostics *diagnostics) {
+  bool stream = strcmp(path, "-") == 0 || (g_file_test(path, G_FILE_TEST_EXISTS) &&
+                                           !g_file_test(path, G_FILE_TEST_IS_REGULAR));
+  g_autoptr(GError) error = NULL;
+  if (stream ? write_stream(path, bytes, size) : replace_file(path, bytes, size, &error))
+    return true;
+  /* GLib's message names its temporary file before the cause. */
+  const char *cause = error ? g_strrstr(error->message, ": ") : NULL;
+  return gt_report(diagnostics, (gputoken_diagnostic){.file = path, .rule = "output"},
+                   "cannot write it: %s", cause ? cause + 2 : g_strerror(errno));
+}
+
+json_t *gt_parse_json(const char *text, size_t size, const char *path, const char *rule, int format,
+                      gt_diagnostics *diagnostics) {
+  gputoken_diagnostic where = {.file = path, .rule = rule};
+  json_error_t error;
+  g_autoptr(json_t) root = json_loadb(text, size, JSON_REJECT_DUPLICATES, &error);
+  json_int_t its_format = json_integer_value(json_object_get(root, "format"));
+  if (!root) {
+    where.line = (unsigned)MAX(error.line, 0);
+    where.column = (unsigned)MAX(error.column, 0);
+    gt_report(diagnostics, where, "this is not JSON: %s", error.text);
+  } else if (its_format < 1) {
+    gt_report(diagnostics, where, "a %s file is an object with \"format\": %d", rule, format);
+  } else if (its_format > format) {
+    gt_report(diagnostics, where, "its format is %lld, and this gputoken reads up to %d",
+              its_format, format);
+  } else {
+    return g_steal_pointer(&root);
+  }
+  return NULL;
+}
+
+bool gt_write_json(const char *path, const json_t *root, gt_diagnostics *diagnostics) {
+  g_autofree char *text = json_dumps(root, JSON_INDENT(2));
+  g_autofree char *line = g_strconcat(text, "\n", NULL);
+  return gt_write_file(path, line, strlen(line), diagnostics);
+}
+
+json_t *gt_json_text(const char *text) {
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  return json_string(valid);
+}

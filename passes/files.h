@@ -1,0 +1,26 @@
+/* Files as users save them, with errors that say where. */
+#ifndef GPUTOKEN_PASSES_FILES_H
+#define GPUTOKEN_PASSES_FILES_H
+
+#include "diagnostics.h"
+
+#include <jansson.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* Reads a whole file, or standard input for "-", unless it has more than `limit` bytes. A
+ * byte-order mark is dropped. */
+GString *gt_read_file(const char *path, size_t limit, gt_diagnostics *diagnostics);
+
+/* Writes a file, or standard output for "-", whole or not at all. */
+bool gt_write_file(const char *path, const char *bytes, size_t size, gt_diagnostics *diagnostics);
+
+/* An object whose "format" is from 1 to `format`. `rule` also says what kind of file it is. */
+json_t *gt_parse_json(const char *text, size_t size, const char *path, const char *rule, int format,
+                      gt_diagnostics *diagnostics);
+bool gt_write_json(const char *path, const json_t *root, gt_diagnostics *diagnostics);
+
+/* A string from bytes that may not be UTF-8, as names and paths may not. */
+json_t *gt_json_text(const char *text);
+
+#endif

@@ -1,0 +1,118 @@
+#include "heap_module.h"
+
+#include "runtime-gpu/abi.h"
+#include "tokens.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Linker.h>
+
+#define TIDY "instcombine<no-verify-fixpoint>,simplifycfg"
+
+/* Not default<O2>: under HIP that would internalize, and so delete, what the module will call. */
+static const char optimizations[] =
+    "globalopt,globaldce,always-inline,function(sroa," TIDY "),globaldce,ipsccp,deadargelim,"
+    "cgscc(function-attrs,inline,function(sroa,early-cse<memssa>,jump-threading,"
+    "correlated-propagation," TIDY ")),ipsccp,deadargelim,globaldce,"
+    "function(lower-constant-intrinsics,sccp," TIDY ",gvn,infer-address-spaces,bdce,adce," TIDY "),"
+    "globaldce";
+
+static void fold_config(const gt_pass *pass, LLVMModuleRef heap) {
+  gt_config config = {.profile = pass->options->profile,
+                      .untyped_token = pass->options->fallback,
+                      .first_pointer_token = gt_first_pointer_token(pass)};
+  uint64_t words[sizeof config / sizeof(uint64_t)];
+  memcpy(words, &config, sizeof config);
+  LLVMValueRef fields[G_N_ELEMENTS(words)];
+  for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+    fields[i] = LLVMConstInt(LLVMInt64TypeInContext(pass->context), words[i], false);
+  LLVMValueRef global = LLVMGetNamedGlobal(heap, "__gputoken_config");
+  LLVMSetInitializer(
+      global, LLVMConstNamedStruct(LLVMGlobalGetValueType(global), fields, G_N_ELEMENTS(fields)));
+  LLVMSetGlobalConstant(global, true);
+  LLVMSetLinkage(global, LLVMInternalLinkage);
+}
+
+LLVMModuleRef gt_load_heap(gt_pass *pass) {
+  g_autoptr(GBytes) bitcode = pass->runtime(pass->target->heap);
+  size_t size = 0;
+  const char *bytes = g_bytes_get_data(bitcode, &size);
+  LLVMMemoryBufferRef buffer =
+      LLVMCreateMemoryBufferWithMemoryRange(bytes, size, "gputoken heap", false);
+  LLVMModuleRef heap = NULL;
+  LLVMParseBitcodeInContext2(pass->context, buffer, &heap);
+  LLVMDisposeMemoryBuffer(buffer);
+  if (!heap) {
+    GT_ERROR(pass, NULL, "runtime", "this LLVM cannot read the heap's bitcode; rebuild gputoken");
+    return NULL;
+  }
+  /* Its module flags are only those of the build, and could clash with the user's. */
+  gt_erase_named_metadata(heap);
+  LLVMSetTarget(heap, LLVMGetTarget(pass->module));
+  fold_config(pass, heap);
+  GT_FOR_FUNCTIONS (function, heap) {
+    if (!LLVMIsDeclaration(function))
+      LLVMSetLinkage(function, LLVMInternalLinkage);
+  }
+  return heap;
+}
+
+char *gt_specialize(LLVMModuleRef heap, LLVMValueRef entry, const LLVMValueRef *constants) {
+  unsigned count = LLVMCountParams(entry);
+  GString *name = g_string_new(gt_name_of(entry));
+  g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, count);
+  unsigned variables = 0;
+  for (unsigned i = 0; i < count; i++) {
+    if (constants[i]) {
+      g_string_append_printf(name, ".%llu",
+                             LLVMIsNull(constants[i]) ? 0 : LLVMConstIntGetZExtValue(constants[i]));
+    } else {
+      g_string_append(name, ".x");
+      types[variables++] = LLVMTypeOf(LLVMGetParam(entry, i));
+    }
+  }
+  if (LLVMGetNamedFunction(heap, name->str))
+    return g_string_free(name, false);
+
+  LLVMContextRef context = LLVMGetModuleContext(heap);
+  LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(entry));
+  LLVMValueRef function =
+      LLVMAddFunction(heap, name->str, LLVMFunctionType(result, types, variables, false));
+  gt_add_attribute(function, GT_FUNCTION_INDEX, "convergent");
+  gt_add_attribute(function, GT_FUNCTION_INDEX, "nounwind");
+  /* The heap is freestanding, and LLVM inlines such code only into more of its kind. */
+  LLVMAddTargetDependentFunctionAttr(function, "no-builtins", "");
+  g_autoptr(gt_builder) builder = LLVMCreateBuilderInContext(context);
+  LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, function, ""));
+  g_autofree LLVMValueRef *arguments = g_new(LLVMValueRef, count);
+  for (unsigned i = 0, next = 0; i < count; i++)
+    arguments[i] = constants[i] ? constants[i] : LLVMGetParam(function, next++);
+  LLVMValueRef call = gt_build_call(builder, gt_name_of(entry), result, arguments, count);
+  LLVMBuildRet(builder, LLVMGetTypeKind(result) == LLVMVoidTypeKind ? NULL : call);
+  return g_string_free(name, false);
+}
+
+static void match_processor(LLVMModuleRef heap, LLVMValueRef like) {
+  static const char *const keys[] = {"target-cpu", "target-features"};
+  for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+    g_autofree char *value = gt_string_attribute(like, keys[i]);
+    GT_FOR_FUNCTIONS (function, heap) {
+      if (value && !LLVMIsDeclaration(function))
+        LLVMAddTargetDependentFunctionAttr(function, keys[i], value);
+    }
+  }
+}
+
+bool gt_link_specialized(gt_pass *pass, LLVMModuleRef heap, LLVMValueRef like) {
+  match_processor(heap, like);
+  g_autofree char *processor = gt_string_attribute(like, "target-cpu");
+  g_autofree char *error = gt_run_llvm_passes(heap, optimizations, processor ? processor : "");
+  if (error) {
+    LLVMDisposeModule(heap);
+    return GT_ERROR(pass, NULL, "runtime", "cannot optimize the heap: %s", error);
+  }
+  if (!*LLVMGetDataLayoutStr(pass->module))
+    LLVMSetDataLayout(pass->module, LLVMGetDataLayoutStr(heap));
+  LLVMSetDataLayout(heap, LLVMGetDataLayoutStr(pass->module));
+  return !LLVMLinkModules2(pass->module, heap) ||
+         GT_ERROR(pass, NULL, "runtime", "cannot link the heap");
+}

@@ -1,0 +1,18 @@
+/* The heap's bitcode, made over for one module: it gains a function for each distinct set of
+ * constants that the module's calls pass, is optimized alone, and is then linked in. */
+#ifndef GPUTOKEN_PASSES_HEAP_MODULE_H
+#define GPUTOKEN_PASSES_HEAP_MODULE_H
+
+#include "pass.h"
+
+/* NULL after an error. */
+LLVMModuleRef gt_load_heap(gt_pass *pass);
+
+/* The name of a function that calls `entry` with those of the arguments that are not NULL, and
+ * takes the others as its parameters. */
+char *gt_specialize(LLVMModuleRef heap, LLVMValueRef entry, const LLVMValueRef *constants);
+
+/* Consumes `heap`. Its code is compiled for the processor of the function `like`. */
+bool gt_link_specialized(gt_pass *pass, LLVMModuleRef heap, LLVMValueRef like);
+
+#endif

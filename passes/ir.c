@@ -1,0 +1,219 @@
+#include "ir.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+const char *gt_name_of(LLVMValueRef value) {
+  size_t length = 0;
+  const char *name = LLVMGetValueName2(value, &length);
+  return length ? name : "";
+}
+
+void gt_rename(LLVMValueRef value, const char *name) {
+  LLVMSetValueName2(value, name, strlen(name));
+}
+
+LLVMValueRef gt_function_of(LLVMValueRef instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+LLVMValueRef gt_find_symbol(LLVMModuleRef module, const char *name) {
+  LLVMValueRef symbol = LLVMGetNamedFunction(module, name);
+  if (!symbol)
+    symbol = LLVMGetNamedGlobal(module, name);
+  if (!symbol)
+    symbol = LLVMGetNamedGlobalAlias(module, name, strlen(name));
+  return symbol ? symbol : LLVMGetNamedGlobalIFunc(module, name, strlen(name));
+}
+
+LLVMValueRef gt_add_bytes(LLVMModuleRef module, const char *name, const void *bytes, size_t size,
+                          unsigned address_space) {
+  LLVMValueRef value = LLVMConstStringInContext2(LLVMGetModuleContext(module), bytes, size, true);
+  LLVMValueRef global = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(value), name, address_space);
+  LLVMSetInitializer(global, value);
+  LLVMSetGlobalConstant(global, true);
+  LLVMSetLinkage(global, LLVMPrivateLinkage);
+  LLVMSetAlignment(global, 8);
+  return global;
+}
+
+bool gt_is_local(LLVMValueRef global) {
+  LLVMLinkage linkage = LLVMGetLinkage(global);
+  return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
+bool gt_is_pointer(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMPointerTypeKind; }
+bool gt_is_integer(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMIntegerTypeKind; }
+bool gt_is_call(LLVMValueRef value) { return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value); }
+
+LLVMValueRef gt_callee(LLVMValueRef call) {
+  LLVMValueRef callee = gt_strip_casts(LLVMGetCalledValue(call));
+  while (LLVMIsAGlobalAlias(callee))
+    callee = gt_strip_casts(LLVMAliasGetAliasee(callee));
+  return LLVMIsAFunction(callee);
+}
+
+GPtrArray *gt_calls_to(LLVMValueRef function) {
+  GPtrArray *calls = g_ptr_array_new();
+  GT_FOR_USES (use, function) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (gt_is_call(user) && LLVMGetOperandUse(user, (unsigned)LLVMGetNumOperands(user) - 1) == use)
+      g_ptr_array_add(calls, user);
+  }
+  return calls;
+}
+
+LLVMValueRef gt_build_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
+                           LLVMValueRef *arguments, unsigned count) {
+  g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, count);
+  for (unsigned i = 0; i < count; i++)
+    types[i] = LLVMTypeOf(arguments[i]);
+  LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+  LLVMValueRef callee = LLVMGetNamedFunction(module, name);
+  return LLVMBuildCall2(builder, type, callee ? callee : LLVMAddFunction(module, name, type),
+                        arguments, count, "");
+}
+
+/* Attributes such as zeroext and byval are part of how a function is called. */
+static void copy_argument_attributes(LLVMValueRef callee, LLVMValueRef call, unsigned count) {
+  for (LLVMAttributeIndex index = LLVMAttributeReturnIndex; index <= count; index++) {
+    unsigned total = LLVMGetAttributeCountAtIndex(callee, index);
+    g_autofree LLVMAttributeRef *attributes = g_new(LLVMAttributeRef, total);
+    LLVMGetAttributesAtIndex(callee, index, attributes);
+    for (unsigned i = 0; i < total; i++)
+      LLVMAddCallSiteAttribute(call, index, attributes[i]);
+  }
+}
+
+LLVMValueRef gt_build_forwarder(LLVMValueRef function, LLVMValueRef callee, unsigned count,
+                                LLVMValueRef extra) {
+  LLVMContextRef context = LLVMGetValueContext(function);
+  g_autoptr(gt_builder) builder = LLVMCreateBuilderInContext(context);
+  LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, function, ""));
+  g_autofree LLVMValueRef *arguments = g_new(LLVMValueRef, LLVMCountParams(function) + 1);
+  LLVMGetParams(function, arguments);
+  arguments[count] = extra;
+  LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+  LLVMValueRef call =
+      gt_build_call(builder, gt_name_of(callee), result, arguments, count + (extra != NULL));
+  LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(callee));
+  copy_argument_attributes(function, call, count);
+  LLVMBuildRet(builder, LLVMGetTypeKind(result) == LLVMVoidTypeKind ? NULL : call);
+  return call;
+}
+
+LLVMTypeRef gt_type_of_call(LLVMValueRef call, LLVMTypeRef extra) {
+  unsigned count = LLVMGetNumArgOperands(call);
+  g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, count + 1);
+  for (unsigned i = 0; i < count; i++)
+    types[i] = LLVMTypeOf(LLVMGetOperand(call, i));
+  types[count] = extra;
+  return LLVMFunctionType(LLVMTypeOf(call), types, count + (extra != NULL), false);
+}
+
+LLVMValueRef gt_coerce(LLVMBuilderRef builder, LLVMValueRef value, LLVMTypeRef type) {
+  LLVMTypeRef from = LLVMTypeOf(value);
+  if (from == type)
+    return value;
+  if (gt_is_pointer(from))
+    return LLVMBuildPointerCast(builder, value, type, "");
+  return gt_is_pointer(type) ? LLVMBuildIntToPtr(builder, value, type, "")
+                             : LLVMBuildIntCast2(builder, value, type, false, "");
+}
+
+void gt_build_before(LLVMBuilderRef builder, LLVMValueRef instruction) {
+  LLVMPositionBuilderBefore(builder, instruction);
+  LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
+}
+
+static unsigned attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+static void add(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef attribute) {
+  if (gt_is_call(holder))
+    LLVMAddCallSiteAttribute(holder, index, attribute);
+  else
+    LLVMAddAttributeAtIndex(holder, index, attribute);
+}
+
+bool gt_has_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
+  return gt_is_call(holder) ? LLVMGetCallSiteEnumAttribute(holder, index, attribute_kind(name))
+                            : LLVMGetEnumAttributeAtIndex(holder, index, attribute_kind(name));
+}
+
+void gt_add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
+  add(holder, index, LLVMCreateEnumAttribute(LLVMGetValueContext(holder), attribute_kind(name), 0));
+}
+
+void gt_remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
+  if (gt_is_call(holder))
+    LLVMRemoveCallSiteEnumAttribute(holder, index, attribute_kind(name));
+  else
+    LLVMRemoveEnumAttributeAtIndex(holder, index, attribute_kind(name));
+}
+
+char *gt_string_attribute(LLVMValueRef function, const char *key) {
+  LLVMAttributeRef attribute =
+      LLVMGetStringAttributeAtIndex(function, GT_FUNCTION_INDEX, key, (unsigned)strlen(key));
+  if (!attribute)
+    return NULL;
+  unsigned length = 0;
+  const char *value = LLVMGetStringAttributeValue(attribute, &length);
+  return g_strndup(length ? value : "", length);
+}
+
+/* LLVM-C takes memory effects and the like only in their private encodings, so let LLVM parse
+ * them. Attributes belong to the context, and outlive the module that they were read in. */
+void gt_add_attributes(LLVMValueRef holder, LLVMAttributeIndex index, const char *text) {
+  bool of_function = index == GT_FUNCTION_INDEX;
+  g_autofree char *source = g_strdup_printf("declare ptr @f(ptr %s) %s", of_function ? "" : text,
+                                            of_function ? text : "");
+  LLVMContextRef context = LLVMGetValueContext(holder);
+  LLVMBool discards = LLVMContextShouldDiscardValueNames(context);
+  LLVMContextSetDiscardValueNames(context, false);
+  gt_parse_error error;
+  LLVMModuleRef module = gt_parse_module(context, "", source, strlen(source), NULL, &error);
+  LLVMContextSetDiscardValueNames(context, discards);
+
+  LLVMValueRef model = LLVMGetFirstFunction(module);
+  unsigned count = LLVMGetAttributeCountAtIndex(model, of_function ? index : 1);
+  g_autofree LLVMAttributeRef *attributes = g_new(LLVMAttributeRef, count);
+  LLVMGetAttributesAtIndex(model, of_function ? index : 1, attributes);
+  for (unsigned i = 0; i < count; i++)
+    add(holder, index, attributes[i]);
+  LLVMDisposeModule(module);
+}
+
+unsigned gt_metadata_kind(LLVMContextRef context, const char *name) {
+  return LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name));
+}
+
+char *gt_metadata_text(LLVMValueRef value) {
+  if (!value || !LLVMIsAMDString(value))
+    return NULL;
+  unsigned length = 0;
+  const char *text = LLVMGetMDString(value, &length);
+  return g_strndup(length ? text : "", length);
+}
+
+char *gt_run_llvm_passes(LLVMModuleRef module, const char *passes, const char *processor) {
+  const char *triple = LLVMGetTarget(module);
+  LLVMTargetRef target = NULL;
+  LLVMTargetMachineRef machine = NULL;
+  if (processor && !LLVMGetTargetFromTriple(triple, &target, NULL))
+    machine = LLVMCreateTargetMachine(target, triple, processor, "", LLVMCodeGenLevelDefault,
+                                      LLVMRelocPIC, LLVMCodeModelDefault);
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMPassBuilderOptionsSetLoopUnrolling(options, false);
+  LLVMErrorRef error = LLVMRunPasses(module, passes, machine, options);
+  LLVMDisposePassBuilderOptions(options);
+  LLVMDisposeTargetMachine(machine);
+  if (!error)
+    return NULL;
+  char *message = LLVMGetErrorMessage(error);
+  char *copy = g_strdup(message);
+  LLVMDisposeErrorMessage(message);
+  return copy;
+}

@@ -1,0 +1,264 @@
+/* Sends every allocation and free, with or without a token, to our heap. Only the heap's code is
+ * optimized; the user's functions change only at these calls. */
+#include "heap_module.h"
+#include "runtime-gpu/abi.h"
+#include "sites.h"
+
+/* The heap's entry points. Their parameters are lettered as in gt_allocator, with
+ *   t token   f whether all else is constant   w where in the source */
+static const struct {
+  const char *name, *parameters;
+} operations[] = {
+    [GT_ALLOCATE] = {"__gputoken_allocate", "satfw"},
+    [GT_ALLOCATE_ZEROED] = {"__gputoken_allocate_zeroed", "nstfw"},
+    [GT_ALLOCATE_INTO] = {"__gputoken_allocate_into", "osatfw"},
+    [GT_REALLOCATE] = {"__gputoken_reallocate", "bnstw"},
+    [GT_RELEASE] = {"__gputoken_release", "bw"},
+};
+
+/* A function with more instructions than this is inlined only if it has one caller. */
+enum { MAX_PARAMETERS = 6, INLINE_LIMIT = 100 };
+
+typedef struct heap_call {
+  LLVMValueRef call;
+  gt_entry entry;
+  char *function;
+  LLVMValueRef arguments[MAX_PARAMETERS];
+  unsigned argument_count;
+} heap_call;
+
+/* A pointer to malloc becomes one to a function that calls it. */
+static void wrap_address(gt_pass *pass, LLVMValueRef function) {
+  g_autoptr(GPtrArray) calls = gt_calls_to(function);
+  unsigned uses = 0;
+  GT_FOR_USES (use, function) {
+    uses++;
+  }
+  if (uses == calls->len)
+    return;
+  g_autofree char *name = g_strconcat(gt_name_of(function), ".heap", NULL);
+  LLVMValueRef wrapper = LLVMAddFunction(pass->module, name, LLVMGlobalGetValueType(function));
+  LLVMSetLinkage(wrapper, LLVMInternalLinkage);
+  LLVMSetFunctionCallConv(wrapper, LLVMGetFunctionCallConv(function));
+  LLVMReplaceAllUsesWith(function, wrapper);
+  for (unsigned i = 0; i < calls->len; i++)
+    gt_retarget_call(calls->pdata[i], LLVMGetCalledFunctionType(calls->pdata[i]), function, NULL);
+  gt_build_forwarder(wrapper, function, LLVMCountParams(wrapper), NULL);
+}
+
+static GHashTable *find_allocators(gt_pass *pass) {
+  GHashTable *entries = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  GT_FOR_FUNCTIONS (function, pass->module) {
+    gt_entry entry = gt_parse_entry(pass, LLVMIsDeclaration(function) ? gt_name_of(function) : "");
+    if (entry.allocator && entry.allocator->operation != GT_FOREIGN) {
+      wrap_address(pass, function);
+      g_hash_table_insert(entries, function, g_memdup2(&entry, sizeof entry));
+    }
+  }
+  return entries;
+}
+
+static GArray *find_calls(gt_pass *pass, GHashTable *entries) {
+  GArray *calls = g_array_new(false, false, sizeof(heap_call));
+  GT_FOR_FUNCTIONS (function, pass->module) {
+    GT_FOR_CALLS (call, function) {
+      const gt_entry *entry = g_hash_table_lookup(entries, LLVMGetCalledValue(call));
+      if (entry && gt_fits_entry(pass, *entry, gt_type_of_call(call, NULL), false))
+        g_array_append_vals(calls, &(heap_call){.call = call, .entry = *entry}, 1);
+      else if (entry)
+        GT_ERROR(pass, call, "allocator-prototype",
+                 "this call of '%s' has the wrong arguments or result; correct its declaration",
+                 gt_name_of(LLVMGetCalledValue(call)));
+    }
+  }
+  return calls;
+}
+
+/* The call's argument in this role, or what stands in for one that it does not have. */
+static LLVMValueRef argument_for(gt_pass *pass, const heap_call *site, char role) {
+  LLVMTypeRef i64 = LLVMInt64TypeInContext(pass->context);
+  const char *roles = site->entry.allocator->parameters;
+  if (strchr(roles, role))
+    return LLVMGetOperand(site->call, (unsigned)(strchr(roles, role) - roles));
+  if (role == 'w')
+    return pass->options->profile ? gt_profile_site(pass, site->call) : LLVMConstNull(i64);
+  if (role != 't')
+    return LLVMConstInt(i64, role == 'a' ? GT_GRANULE : 1, false);
+  if (site->entry.form == GT_TOKEN_ARGUMENT)
+    return LLVMGetOperand(site->call, (unsigned)strlen(roles));
+  return LLVMConstInt(
+      i64, site->entry.form == GT_PLAIN ? pass->options->fallback : site->entry.token, false);
+}
+
+static void specialize(gt_pass *pass, LLVMModuleRef heap, heap_call *site) {
+  gt_operation operation = site->entry.allocator->operation;
+  const char *roles = operations[operation].parameters;
+  LLVMValueRef entry = LLVMGetNamedFunction(heap, operations[operation].name);
+  LLVMValueRef constants[MAX_PARAMETERS] = {0};
+  bool fixed = true;
+  gt_build_before(pass->builder, site->call);
+  for (unsigned i = 0; roles[i]; i++) {
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(entry, i));
+    LLVMValueRef value = roles[i] == 'f'
+                             ? LLVMConstInt(type, fixed, false)
+                             : gt_coerce(pass->builder, argument_for(pass, site, roles[i]), type);
+    if (LLVMIsAConstantInt(value) || LLVMIsAConstantPointerNull(value))
+      constants[i] = value;
+    else
+      site->arguments[site->argument_count++] = value;
+    fixed &= constants[i] || gt_is_pointer(type);
+  }
+  site->function = gt_specialize(heap, entry, constants);
+}
+
+static bool controls_convergence(LLVMValueRef function) {
+  GT_FOR_CALLS (call, function) {
+    if (g_str_has_prefix(gt_name_of(LLVMGetCalledValue(call)), "llvm.experimental.convergence."))
+      return true;
+  }
+  return false;
+}
+
+/* The heap works with whichever lanes arrive together, which is what an anchor says. Its code has
+ * no tokens, so it cannot be inlined among code that has. */
+static LLVMValueRef build_controlled_call(gt_pass *pass, LLVMValueRef callee, heap_call *site) {
+  static const char tag[] = "convergencectrl";
+  LLVMValueRef anchor = gt_build_call(pass->builder, "llvm.experimental.convergence.anchor",
+                                      LLVMTokenTypeInContext(pass->context), NULL, 0);
+  LLVMOperandBundleRef bundle = LLVMCreateOperandBundle(tag, strlen(tag), &anchor, 1);
+  LLVMValueRef call =
+      LLVMBuildCallWithOperandBundles(pass->builder, LLVMGlobalGetValueType(callee), callee,
+                                      site->arguments, site->argument_count, &bundle, 1, "");
+  LLVMDisposeOperandBundle(bundle);
+  gt_add_attribute(call, GT_FUNCTION_INDEX, "noinline");
+  return call;
+}
+
+/* All calls are built before any is replaced, since one's result may be another's argument. */
+static void redirect(gt_pass *pass, GArray *calls) {
+  g_autoptr(GPtrArray) results = g_ptr_array_new();
+  LLVMValueRef caller = NULL;
+  bool controlled = false;
+  for (unsigned i = 0; i < calls->len; i++) {
+    heap_call *site = &g_array_index(calls, heap_call, i);
+    if (caller != gt_function_of(site->call)) {
+      caller = gt_function_of(site->call);
+      controlled = controls_convergence(caller);
+    }
+    LLVMValueRef callee = LLVMGetNamedFunction(pass->module, site->function);
+    LLVMSetLinkage(callee, LLVMInternalLinkage);
+    gt_build_before(pass->builder, site->call);
+    LLVMValueRef result = controlled
+                              ? build_controlled_call(pass, callee, site)
+                              : LLVMBuildCall2(pass->builder, LLVMGlobalGetValueType(callee),
+                                               callee, site->arguments, site->argument_count, "");
+    LLVMTypeRef type = LLVMTypeOf(site->call);
+    if (site->entry.allocator->operation != GT_RELEASE)
+      result = gt_coerce(pass->builder, result, type);
+    else if (LLVMGetTypeKind(type) != LLVMVoidTypeKind)
+      result = LLVMConstNull(type);
+    g_ptr_array_add(results, result);
+  }
+  for (unsigned i = 0; i < calls->len; i++)
+    gt_replace_call(g_array_index(calls, heap_call, i).call, results->pdata[i]);
+}
+
+/* What LLVM inferred of a function while the heap was opaque no longer holds. */
+static void reopen_callers(LLVMValueRef function, GHashTable *seen) {
+  static const char *const stale[] = {"memory", "nosync", "willreturn", "speculatable"};
+  g_autoptr(GPtrArray) work = g_ptr_array_new();
+  for (g_ptr_array_add(work, function); work->len;) {
+    g_autoptr(GPtrArray) calls = gt_calls_to(g_ptr_array_steal_index(work, work->len - 1));
+    for (unsigned i = 0; i < calls->len; i++) {
+      LLVMValueRef caller = gt_function_of(calls->pdata[i]);
+      if (!g_hash_table_add(seen, caller))
+        continue;
+      for (size_t n = 0; n < G_N_ELEMENTS(stale); n++)
+        gt_remove_attribute(caller, GT_FUNCTION_INDEX, stale[n]);
+      g_ptr_array_add(work, caller);
+    }
+  }
+}
+
+static unsigned size_of(LLVMValueRef function) {
+  unsigned size = 0;
+  GT_FOR_BLOCKS (block, function) {
+    GT_FOR_INSTRUCTIONS (instruction, block) {
+      size++;
+    }
+  }
+  return size;
+}
+
+static void inline_where_it_pays(LLVMValueRef function) {
+  g_autoptr(GPtrArray) calls = gt_calls_to(function);
+  if (calls->len > 1 && size_of(function) > INLINE_LIMIT)
+    return;
+  for (unsigned i = 0; i < calls->len; i++)
+    if (!gt_has_attribute(calls->pdata[i], GT_FUNCTION_INDEX, "noinline") &&
+        !gt_has_attribute(gt_function_of(calls->pdata[i]), GT_FUNCTION_INDEX, "optnone"))
+      gt_inline_call(calls->pdata[i]);
+  if (!LLVMGetFirstUse(function))
+    LLVMDeleteFunction(function);
+}
+
+/* LLVM's passes skip a function that is optnone, and these only correct attributes. */
+static void run_target_passes(gt_pass *pass, const char *processor) {
+  g_autoptr(GPtrArray) unoptimized = g_ptr_array_new_with_free_func(g_free);
+  GT_FOR_FUNCTIONS (function, pass->module) {
+    if (gt_has_attribute(function, GT_FUNCTION_INDEX, "optnone") && *gt_name_of(function)) {
+      g_ptr_array_add(unoptimized, g_strdup(gt_name_of(function)));
+      gt_remove_attribute(function, GT_FUNCTION_INDEX, "optnone");
+    }
+  }
+  g_autofree char *error =
+      gt_run_llvm_passes(pass->module, pass->target->after_linking, processor ? processor : "");
+  if (error)
+    GT_ERROR(pass, NULL, "runtime", "cannot run '%s': %s", pass->target->after_linking, error);
+  for (unsigned i = 0; i < unoptimized->len; i++) {
+    LLVMValueRef function = LLVMGetNamedFunction(pass->module, unoptimized->pdata[i]);
+    if (function)
+      gt_add_attribute(function, GT_FUNCTION_INDEX, "optnone");
+  }
+}
+
+static void link_for(gt_pass *pass, GArray *calls) {
+  LLVMModuleRef heap = gt_load_heap(pass);
+  if (!heap)
+    return;
+  LLVMValueRef like = gt_function_of(g_array_index(calls, heap_call, 0).call);
+  g_autofree char *processor = gt_string_attribute(like, "target-cpu");
+  g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+  for (unsigned i = 0; i < calls->len; i++) {
+    specialize(pass, heap, &g_array_index(calls, heap_call, i));
+    g_ptr_array_add(names, g_array_index(calls, heap_call, i).function);
+  }
+  if (!gt_link_specialized(pass, heap, like))
+    return;
+
+  redirect(pass, calls);
+  g_autoptr(GHashTable) reopened = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
+  for (unsigned i = 0; i < names->len; i++) {
+    if (!g_hash_table_add(done, names->pdata[i]))
+      continue;
+    reopen_callers(LLVMGetNamedFunction(pass->module, names->pdata[i]), reopened);
+    inline_where_it_pays(LLVMGetNamedFunction(pass->module, names->pdata[i]));
+  }
+  if (pass->target->after_linking)
+    run_target_passes(pass, processor);
+}
+
+bool gt_link_heap(gt_pass *pass) {
+  if (!gt_uses_heap(pass))
+    return false;
+  g_autoptr(GHashTable) entries = find_allocators(pass);
+  g_autoptr(GArray) calls = find_calls(pass, entries);
+  if (calls->len && !pass->diagnostics->errors)
+    link_for(pass, calls);
+  GT_FOR_FUNCTIONS (function, pass->module) {
+    if (g_hash_table_contains(entries, function) && !LLVMGetFirstUse(function))
+      LLVMDeleteFunction(function);
+  }
+  return g_hash_table_size(entries);
+}

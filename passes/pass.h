@@ -1,0 +1,47 @@
+/* What every pass is given, and the passes themselves. pipeline.c orders them. */
+#ifndef GPUTOKEN_PASSES_PASS_H
+#define GPUTOKEN_PASSES_PASS_H
+
+#include "ir.h"
+#include "options.h"
+#include "targets/target.h"
+
+/* The bitcode that a target's table names. */
+typedef GBytes *gt_runtime_source(const char *name);
+
+typedef struct gt_pass {
+  LLVMModuleRef module;
+  LLVMContextRef context;
+  LLVMBuilderRef builder;
+  const gt_target *target;
+  const gputoken_options *options;
+  gt_runtime_source *runtime;
+  gt_diagnostics *diagnostics;
+
+  LLVMTypeRef token_type;
+  uint64_t token_limit;   /* every token is below it */
+  bool optimizer_follows; /* and then the passes run again */
+  bool repeat;            /* the user has been told already of what was left alone */
+} gt_pass;
+
+static inline bool gt_uses_heap(const gt_pass *pass) {
+  return pass->target->heap && !pass->options->no_runtime;
+}
+
+/* Where an instruction, function or global is in the source, as far as is known; NULL is the
+ * module. The strings belong to the module. */
+gputoken_diagnostic gt_locate(LLVMModuleRef module, LLVMValueRef value, const char *rule);
+#define GT_ERROR(pass, value, rule, ...)                                                           \
+  gt_report((pass)->diagnostics, gt_locate((pass)->module, value, rule), __VA_ARGS__)
+
+/* Each returns whether it changed the module. */
+bool gt_spare_host(gt_pass *pass);
+bool gt_claim_allocators(gt_pass *pass);
+bool gt_alloc_token(gt_pass *pass);
+bool gt_define_stubs(gt_pass *pass);
+bool gt_link_heap(gt_pass *pass);
+bool gt_define_descriptor(gt_pass *pass);
+bool gt_register_code(gt_pass *pass);
+bool gt_embed_ir(gt_pass *pass);
+
+#endif

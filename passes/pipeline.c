@@ -1,0 +1,69 @@
+/* The order of the passes. Each is idempotent, since a compiler and then a linker may run it. */
+#include "pipeline.h"
+
+#include "module_options.h"
+#include "pass.h"
+#include "runtime-gpu/bitcode.h"
+
+enum {
+  EARLY = 1 << GT_BEFORE_OPTIMIZER,
+  /* The link-time hook comes after the back end has begun to lower the module. */
+  UNLOWERED = 1 << GT_AFTER_OPTIMIZER | 1 << GT_BEFORE_CODE_GENERATION,
+  LATE = UNLOWERED | 1 << GT_AFTER_LINK_TIME_OPTIMIZER,
+  ALWAYS = EARLY | LATE,
+};
+
+static const struct {
+  bool (*run)(gt_pass *);
+  unsigned hooks;
+  const char *name; /* under which it also runs apart from the rest */
+} steps[] = {
+    {gt_spare_host, ALWAYS, "gputoken-alloc-token"},
+    {gt_claim_allocators, ALWAYS, NULL},
+    /* Early, before inlining hides the types; late, for calls that have become direct. */
+    {gt_alloc_token, ALWAYS, "gputoken-alloc-token"},
+    {gt_define_stubs, ALWAYS, NULL},
+    {gt_register_code, ALWAYS, NULL},
+    {gt_link_heap, LATE, NULL},
+    {gt_define_descriptor, LATE, NULL},
+    {gt_embed_ir, UNLOWERED, NULL},
+};
+
+static bool is_in_pass(size_t step, const char *name) {
+  return strcmp(name, "gputoken") == 0 || g_strcmp0(name, steps[step].name) == 0;
+}
+
+bool gt_is_pass_name(const char *name) {
+  for (size_t step = 0; step < G_N_ELEMENTS(steps); step++)
+    if (is_in_pass(step, name))
+      return true;
+  return false;
+}
+
+gt_outcome gt_run_pipeline(const gt_request *request) {
+  gt_diagnostics diagnostics = {.handler = request->handler, .context = request->context};
+  LLVMContextRef context = LLVMGetModuleContext(request->module);
+  g_autoptr(gt_builder) builder = LLVMCreateBuilderInContext(context);
+  g_autoptr(gputoken_options) options = gputoken_options_create();
+  gt_pass pass = {
+      .module = request->module,
+      .context = context,
+      .builder = builder,
+      .target = gt_find_target(LLVMGetTarget(request->module)),
+      .options = options,
+      .runtime = gt_runtime_bitcode,
+      .diagnostics = &diagnostics,
+      .optimizer_follows = !request->pass && request->hook == GT_BEFORE_OPTIMIZER,
+  };
+  pass.repeat = !request->pass && !pass.optimizer_follows && gt_has_been_run(request->module);
+  if (!gt_resolve_options(&pass, options, request->defaults, request->options))
+    return GT_BAD_OPTIONS;
+
+  bool changed = gt_record_options(&pass);
+  for (size_t step = 0; step < G_N_ELEMENTS(steps) && !diagnostics.errors; step++)
+    if (request->pass ? is_in_pass(step, request->pass) : steps[step].hooks & 1U << request->hook)
+      changed |= steps[step].run(&pass);
+  if (diagnostics.errors)
+    return GT_FAILED;
+  return changed ? GT_CHANGED : GT_UNCHANGED;
+}

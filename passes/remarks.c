@@ -1,0 +1,56 @@
+#include "sites.h"
+
+static char *describe_call(const gt_allocation *site) {
+  const char *caller = gt_name_of(gt_function_of(site->call));
+  g_autofree char *caller_name = gt_demangled_name(caller);
+  if (!site->callee->name)
+    return g_strdup_printf("an indirect call in '%s'", caller_name ? caller_name : caller);
+  g_autofree char *name = gt_demangled_name(site->callee->name);
+  return g_strdup_printf("'%s' in '%s'", name ? name : site->callee->name,
+                         caller_name ? caller_name : caller);
+}
+
+static const char *how_to_type(const gt_allocation *site) {
+  if (site->callee->role == GT_LIBRARY || site->callee->role == GT_TOKEN_ID)
+    return "put sizeof(TYPE) in its size, or cast its result";
+  return "declare it __attribute__((malloc)) or __attribute__((alloc_size(N))), or compile with -g";
+}
+
+void gt_remark_token(const gt_pass *pass, const gt_allocation *site) {
+  g_autofree char *call = describe_call(site);
+  unsigned long long token = LLVMConstIntGetZExtValue(site->token);
+  bool fallback = !site->type && gt_mode_hashes(pass);
+  g_autofree char *message = NULL;
+  if (fallback)
+    message = g_strdup_printf("%s has no type and gets the fallback token %llu; %s", call, token,
+                              how_to_type(site));
+  else if (site->type)
+    message = g_strdup_printf("%s gets token %llu for type '%s'", call, token, site->type->name);
+  else
+    message = g_strdup_printf("%s gets token %llu", call, token);
+  gt_remark(GT_TOKEN_PASS, fallback ? "NoAllocToken" : "Token", fallback, site->call, message);
+}
+
+void gt_remark_left(const gt_allocation *site, gt_reason_left reason) {
+  static const struct {
+    const char *name, *why;
+  } reasons[] = {
+      [GT_LEFT_INDIRECT] = {"IndirectCall", "its callee is not known; call the allocator by name"},
+      [GT_LEFT_MISMATCHED] = {"Prototype",
+                              "the call is variadic or does not match the allocator's prototype"},
+      [GT_LEFT_UNKNOWN] =
+          {"UnknownAllocator",
+           "it is not a known allocator; name it in a settings file, or use --extended"},
+      [GT_LEFT_REPLACED] =
+          {"Replaced",
+           "the program defines it, and there is no type to pass to an allocation inside"},
+      [GT_LEFT_OPTED_OUT] =
+          {"NotInstrumented",
+           "its function is not marked sanitize_alloc_token, or opts out; see --all-functions"},
+      [GT_LEFT_IN_ENTRY_POINT] = {"InEntryPoint",
+                                  "an entry point reaches it, and would call itself"},
+  };
+  g_autofree char *call = describe_call(site);
+  g_autofree char *message = g_strdup_printf("%s gets no token: %s", call, reasons[reason].why);
+  gt_remark(GT_TOKEN_PASS, reasons[reason].name, true, site->call, message);
+}

@@ -1,0 +1,84 @@
+/* Finds the descriptors: those of the program's own code objects, which passes/register_code.c
+ * announces, and those of loaded modules. */
+#include "heaps.h"
+
+/* From each code object's handle to the host variable that stands for its descriptor. */
+static GHashTable *shadows;
+static unsigned generation;
+G_LOCK_DEFINE_STATIC(shadows);
+
+GT_EXPORT void *__gputoken_adopt(void *code) {
+  G_LOCK(shadows);
+  if (!shadows)
+    shadows = g_hash_table_new(NULL, NULL);
+  gt_descriptor *shadow = NULL;
+  if (!g_hash_table_contains(shadows, code)) {
+    shadow = g_new0(gt_descriptor, 1);
+    g_hash_table_insert(shadows, code, shadow);
+    generation++;
+  }
+  G_UNLOCK(shadows);
+  return shadow;
+}
+
+GT_EXPORT void __gputoken_forget(void *code) {
+  G_LOCK(shadows);
+  if (shadows)
+    g_hash_table_remove(shadows, code);
+  G_UNLOCK(shadows);
+  gt_with_each_heap(gt_remove_descriptor, code);
+}
+
+/* Not finding a descriptor is no error of the program's, so it must not become the last one. */
+static bool found(hipError_t before, hipError_t status) {
+  if (status != hipSuccess && before == hipSuccess)
+    (void)hipGetLastError();
+  return status == hipSuccess;
+}
+
+/* A code object may have no code for this device; launching its kernels will say so. */
+static hipError_t add_program(gt_heap *heap) {
+  GHashTableIter iterator;
+  g_hash_table_iter_init(&iterator, shadows);
+  for (void *code, *shadow; g_hash_table_iter_next(&iterator, &code, &shadow);) {
+    void *address = NULL;
+    hipError_t before = hipPeekAtLastError();
+    if (!gt_has_descriptor(heap, code) && found(before, hipGetSymbolAddress(&address, shadow)))
+      GT_TRY(gt_add_descriptor(heap, code, address));
+  }
+  return hipSuccess;
+}
+
+hipError_t gt_find_program(gt_heap *heap, unsigned *seen) {
+  G_LOCK(shadows);
+  *seen = generation;
+  hipError_t status = heap->generation == generation ? hipSuccess : add_program(heap);
+  G_UNLOCK(shadows);
+  return status;
+}
+
+hipError_t gt_attach_program(gt_heap *heap, void *unused) {
+  (void)unused;
+  unsigned seen = 0;
+  GT_TRY(gt_find_program(heap, &seen));
+  if (heap->generation != seen)
+    GT_TRY(gt_update(heap));
+  heap->generation = seen;
+  return hipSuccess;
+}
+
+static hipError_t attach_module(gt_heap *heap, void *module) {
+  hipDeviceptr_t address = NULL;
+  size_t size = 0;
+  hipError_t before = hipPeekAtLastError();
+  if (!found(before, hipModuleGetGlobal(&address, &size, module, GT_DESCRIPTOR_NAME)))
+    return hipSuccess;
+  /* The program's own code has a say in the heap's size. */
+  GT_TRY(gt_find_program(heap, &(unsigned){0}));
+  GT_TRY(gt_add_descriptor(heap, module, address));
+  return gt_update(heap);
+}
+
+hipError_t gputoken_attach(hipModule_t module) {
+  return module ? gt_with_current_heap(attach_module, module) : hipErrorInvalidHandle;
+}

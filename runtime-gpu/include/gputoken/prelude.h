@@ -1,0 +1,39 @@
+/* `gputoken cc` includes this before each HIP source. */
+#ifndef GPUTOKEN_PRELUDE_H
+#define GPUTOKEN_PRELUDE_H
+
+#if defined(__HIP__) && defined(__CLANG_HIP_RUNTIME_WRAPPER_INCLUDED__) && !defined(__HIPCC_RTC__)
+#pragma clang system_header
+
+/* HIP 6's headers need this macro, and Clang 22 no longer defines it. */
+#ifndef __AMDGCN_WAVEFRONT_SIZE
+#if defined(__GFX10__) || defined(__GFX11__) || defined(__GFX12__)
+#define __AMDGCN_WAVEFRONT_SIZE 32
+#else
+#define __AMDGCN_WAVEFRONT_SIZE 64
+#endif
+#endif
+
+/* HIP declares only malloc and free for the device. Our heap has the rest of the family. */
+extern "C" {
+__device__ __attribute__((malloc, alloc_size(1, 2))) void *calloc(size_t, size_t);
+__device__ __attribute__((alloc_size(2))) void *realloc(void *, size_t);
+__device__ __attribute__((malloc, alloc_size(2))) void *aligned_alloc(size_t, size_t);
+__device__ int posix_memalign(void **, size_t, size_t);
+}
+
+namespace std {
+using ::aligned_alloc;
+using ::calloc;
+using ::realloc;
+} // namespace std
+
+#ifdef __cpp_aligned_new
+__device__ void *operator new(size_t, std::align_val_t, const std::nothrow_t &) noexcept;
+__device__ void *operator new[](size_t, std::align_val_t, const std::nothrow_t &) noexcept;
+__device__ void operator delete(void *, std::align_val_t, const std::nothrow_t &) noexcept;
+__device__ void operator delete[](void *, std::align_val_t, const std::nothrow_t &) noexcept;
+#endif
+
+#endif
+#endif

@@ -1,0 +1,48 @@
+/* Lanes and atomics on AMDGPU. One build serves every processor: a 64-bit mask suits both wave
+ * sizes, and nothing here needs a kernel input. */
+#ifndef GPUTOKEN_RUNTIME_LAYER_AMDGPU_H
+#define GPUTOKEN_RUNTIME_LAYER_AMDGPU_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define GT_GLOBAL __attribute__((address_space(1)))
+#define GT_CONSTANT __attribute__((address_space(4))) const
+#define GT_ATOMIC(operation, ...) __scoped_atomic_##operation(__VA_ARGS__, __MEMORY_SCOPE_DEVICE)
+
+typedef uint64_t gt_lanes;
+
+/* Clang's builtin insists on a wave size; the intrinsic does not. */
+gt_lanes gt_amdgcn_ballot(bool) __asm__("llvm.amdgcn.ballot.i64");
+
+static inline gt_lanes gt_active(void) { return gt_amdgcn_ballot(true); }
+static inline gt_lanes gt_ballot(gt_lanes group, bool vote) {
+  return gt_amdgcn_ballot(vote) & group;
+}
+
+static inline uint32_t gt_rank(gt_lanes group) {
+  return __builtin_amdgcn_mbcnt_hi(group >> 32, __builtin_amdgcn_mbcnt_lo(group, 0));
+}
+static inline uint32_t gt_lane(void) { return gt_rank(~UINT64_C(0)); }
+
+static inline uint32_t gt_first32(gt_lanes active, uint32_t value) {
+  (void)active;
+  return (uint32_t)__builtin_amdgcn_readfirstlane((int)value);
+}
+static inline uint32_t gt_from_lane32(gt_lanes group, uint32_t value, uint32_t lane) {
+  (void)group;
+  return (uint32_t)__builtin_amdgcn_ds_bpermute((int)(lane * 4), (int)value);
+}
+
+static inline void gt_sync(gt_lanes group) {
+  (void)group;
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+static inline uint32_t gt_noise(void) { return (uint32_t)__builtin_readcyclecounter(); }
+static inline void gt_pause(void) { __builtin_amdgcn_s_sleep(32); }
+static inline float gt_reciprocal(float value) { return __builtin_amdgcn_rcpf(value); }
+
+#endif

@@ -1,0 +1,1 @@
+add_library(gputoken-targets STATIC allocators.c amdgpu.c directx.c host.c nvptx.c spirv.c target.c)

@@ -1,0 +1,23 @@
+#include "target.h"
+
+static const gt_name architectures[] = {"amdgcn"};
+
+static const gt_allocator allocators[] = {
+    /* ROCm's heap. Optimized HIP code calls it directly, with an integer for the pointer. */
+    {"__ockl_dm_alloc", "s", GT_ALLOCATE, .beneath_malloc = true},
+    {"__ockl_dm_dealloc", "b", GT_RELEASE, .beneath_malloc = true},
+};
+
+const gt_target gt_target_amdgpu = {
+    .name = "amdgpu",
+    .architectures = GT_SPAN(architectures),
+    .is_device = true,
+    .token_bits = 64,
+    .allocators = GT_SPAN(allocators),
+    .heap = "amdgpu",
+    /* A kernel that called an unknown function has asked for every input, a hostcall buffer too. */
+    .after_linking = "amdgpu-attributor",
+    .global_space = 1,
+    .constant_space = 4,
+    .simulated = true,
+};

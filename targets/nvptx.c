@@ -1,0 +1,11 @@
+#include "target.h"
+
+static const gt_name architectures[] = {"nvptx64", "nvptx"};
+
+const gt_target gt_target_nvptx = {
+    .name = "nvptx",
+    .architectures = GT_SPAN(architectures),
+    .is_device = true,
+    .global_space = 1,
+    .constant_space = 4,
+};

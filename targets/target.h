@@ -1,0 +1,68 @@
+/* What a pass may know about a back end. Passes read these tables and never ask for a name. */
+#ifndef GPUTOKEN_TARGETS_TARGET_H
+#define GPUTOKEN_TARGETS_TARGET_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define GT_SPAN(array) {array, sizeof(array) / sizeof *(array)}
+#define GT_SPAN_OF(type)                                                                           \
+  struct {                                                                                         \
+    const type *rows;                                                                              \
+    size_t count;                                                                                  \
+  }
+#define GT_FOR_ROWS(type, row, span)                                                               \
+  for (const type *row = (span).rows; (row) && (row) != (span).rows + (span).count; (row)++)
+
+typedef enum gt_operation {
+  GT_ALLOCATE,
+  GT_ALLOCATE_ZEROED,
+  GT_ALLOCATE_INTO, /* through a pointer, with an error code */
+  GT_REALLOCATE,
+  GT_RELEASE,
+  GT_FOREIGN, /* it takes a token, but only its own library can free what it returns */
+} gt_operation;
+
+/* A function that allocates or frees. Its parameters are a letter each:
+ *
+ *   s size   n count   a alignment   b block   o where the result goes   - of no concern */
+typedef struct gt_allocator {
+  const char *name;
+  const char *parameters;
+  gt_operation operation;
+  const char *family;   /* as LLVM's "alloc-family"; none means malloc's */
+  bool replaceable;     /* C++ lets a program define it, so LLVM may assume little */
+  bool beneath_malloc;  /* a toolchain's own heap: taken over even where it is defined */
+  bool after_optimizer; /* LLVM must see it under its own name to move it off the heap */
+} gt_allocator;
+
+/* How host code tells a GPU runtime of its device code. */
+typedef struct gt_offload_abi {
+  const char *register_kernel, *register_variable, *unregister_code;
+} gt_offload_abi;
+
+typedef const char *gt_name;
+
+typedef struct gt_target {
+  const char *name;
+  GT_SPAN_OF(gt_name) architectures; /* the first part of a triple; none matches any */
+  bool is_device;
+  unsigned token_bits;                 /* 0: as wide as a pointer */
+  GT_SPAN_OF(gt_allocator) allocators; /* besides those of C and C++ */
+
+  const char *heap;          /* names the heap's bitcode; without one, stubs forward the calls */
+  const char *after_linking; /* LLVM passes that must see the module with its heap */
+  unsigned global_space, constant_space;
+  bool lacks_weak_linkage;
+  bool simulated; /* the simulator can run its IR */
+
+  const gt_offload_abi *offload;
+} gt_target;
+
+extern const gt_target gt_target_amdgpu, gt_target_nvptx, gt_target_spirv, gt_target_spirv_shader,
+    gt_target_directx, gt_target_host;
+
+const gt_target *gt_find_target(const char *triple);
+const gt_allocator *gt_find_allocator(const gt_target *target, const char *name);
+
+#endif

@@ -1,0 +1,69 @@
+#include "clang_arguments.h"
+
+#include "targets/target.h"
+
+enum { MAX_NESTING = 16 };
+
+static void expand(GPtrArray *into, char *const *words, int depth) {
+  for (; *words; words++) {
+    g_autofree char *text = NULL;
+    g_auto(GStrv) inner = NULL;
+    if (**words == '@' && depth < MAX_NESTING &&
+        g_file_get_contents(*words + 1, &text, NULL, NULL) &&
+        g_shell_parse_argv(
+            g_strdelimit(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), "\r", ' '), NULL,
+            &inner, NULL))
+      expand(into, inner, depth + 1);
+    else
+      g_ptr_array_add(into, g_strdup(*words));
+  }
+}
+
+GPtrArray *gt_expand_arguments(const GPtrArray *command) {
+  GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
+  expand(arguments, (char *const *)command->pdata + 1, 0);
+  return arguments;
+}
+
+bool gt_has_argument(const GPtrArray *arguments, const char *patterns) {
+  g_auto(GStrv) each = g_strsplit(patterns, " ", -1);
+  for (char **pattern = each; *pattern; pattern++)
+    for (unsigned i = 0; i < arguments->len; i++)
+      if (g_pattern_match_simple(*pattern, arguments->pdata[i]))
+        return true;
+  return false;
+}
+
+const char *gt_argument_value(const GPtrArray *arguments, const char *option, const char *joined) {
+  const char *value = NULL;
+  for (unsigned i = 0; i < arguments->len; i++) {
+    const char *word = arguments->pdata[i];
+    if (strcmp(word, option) == 0 && i + 1 < arguments->len)
+      value = arguments->pdata[++i];
+    else if (g_str_has_prefix(word, joined))
+      value = word + strlen(joined);
+  }
+  return value;
+}
+
+static bool has_input(const GPtrArray *arguments) {
+  for (unsigned i = 0; i < arguments->len; i++)
+    if (*(const char *)arguments->pdata[i] != '-' || strcmp(arguments->pdata[i], "-") == 0)
+      return true;
+  return false;
+}
+
+gt_job gt_job_of(const GPtrArray *arguments) {
+  const char *triple = gt_argument_value(arguments, "-target", "--target=");
+  gt_job job = {
+      .hip = gt_has_argument(arguments, "*.hip *.hipi hip -xhip --hip-link"),
+      .device_only = (triple && gt_find_target(triple)->is_device) ||
+                     gt_has_argument(arguments, "--offload-device-only --cuda-device-only"),
+      .textual = gt_has_argument(arguments, "-S -emit-llvm"),
+  };
+  job.links_host =
+      !job.device_only && has_input(arguments) &&
+      !gt_has_argument(arguments,
+                       "-c -S -E -M -MM -r -fsyntax-only --precompile --emit-static-lib");
+  return job;
+}

@@ -1,0 +1,25 @@
+/* What a Clang command line asks for, as far as `gputoken cc` must know. */
+#ifndef GPUTOKEN_CLI_CLANG_ARGUMENTS_H
+#define GPUTOKEN_CLI_CLANG_ARGUMENTS_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* The arguments after the compiler's name, with response files read in. */
+GPtrArray *gt_expand_arguments(const GPtrArray *command);
+
+/* Each takes patterns with * and ?, separated by spaces. */
+bool gt_has_argument(const GPtrArray *arguments, const char *patterns);
+/* The value of the last "OPTION VALUE" or "JOINEDVALUE"; NULL if there is none. */
+const char *gt_argument_value(const GPtrArray *arguments, const char *option, const char *joined);
+
+typedef struct gt_job {
+  bool hip;
+  bool device_only; /* it writes device code and no host code */
+  bool links_host;
+  bool textual; /* it writes assembly or IR for somebody to read or to pass on */
+} gt_job;
+
+gt_job gt_job_of(const GPtrArray *arguments);
+
+#endif

@@ -1,0 +1,121 @@
+/* gputoken instrument: IR in, IR out. */
+#include "cli.h"
+#include "passes/pass.h"
+#include "passes/pipeline.h"
+
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Support.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* LLVM keeps its remark filters in its own options. Its readers would verify any module that has
+ * debug information, and abort on a fault that we can explain. */
+static bool configure_llvm(gt_invocation *invocation) {
+  g_autoptr(GPtrArray) words = gt_new_arguments();
+  gt_add_arguments(words, "gputoken", "-disable-auto-upgrade-debug-info", NULL);
+  for (unsigned i = 0; i < invocation->forwarded->len; i++) {
+    g_auto(GStrv) parts = g_strsplit(invocation->forwarded->pdata[i], "=", 2);
+    const char *pattern = parts[1] ? parts[1] : "gputoken";
+    g_autoptr(GRegex) valid = g_regex_new(pattern, 0, 0, NULL);
+    if ((strcmp(parts[0], "-Rpass") != 0 && strcmp(parts[0], "-Rpass-missed") != 0) || !valid ||
+        !*pattern)
+      return !gt_usage_error(invocation, "'%s' is not -Rpass[=REGEX] or -Rpass-missed[=REGEX]",
+                             (char *)invocation->forwarded->pdata[i]);
+    gt_add_formatted(words, "-pass-remarks%s=%s", parts[0] + strlen("-Rpass"), pattern);
+  }
+  LLVMParseCommandLineOptions((int)words->len, (const char *const *)words->pdata, "");
+  LLVMInitializeAllTargetInfos();
+  LLVMInitializeAllTargets();
+  LLVMInitializeAllTargetMCs();
+  return true;
+}
+
+static bool check_triple(gt_invocation *invocation, LLVMModuleRef module) {
+  gputoken_diagnostic where = gt_locate(module, NULL, "target");
+  const char *wanted = gt_switch_value(invocation, "target");
+  const char *triple = LLVMGetTarget(module);
+  if (wanted && gt_find_target(wanted) != gt_find_target(triple))
+    return gt_report(&invocation->diagnostics, where,
+                     "this module is for %s, which contradicts --target=%s", triple, wanted);
+  GT_FOR_FUNCTIONS (function, module) {
+    unsigned convention = LLVMGetFunctionCallConv(function);
+    if (!*triple && (convention == LLVMAMDGPUKERNELCallConv ||
+                     convention == LLVMPTXKernelCallConv || convention == LLVMSPIRKERNELCallConv))
+      return gt_report(&invocation->diagnostics, where,
+                       "'%s' is a kernel, but the module has no triple; "
+                       "add one, or pass --target=amdgcn-amd-amdhsa or the like",
+                       gt_name_of(function));
+  }
+  return true;
+}
+
+static bool write_module(gt_invocation *invocation, LLVMModuleRef module) {
+  const char *output = gt_switch_value(invocation, "output");
+  const char *path = output ? output : "-";
+  bool as_text = gt_switch_value(invocation, "text") || g_str_has_suffix(path, ".ll") ||
+                 (strcmp(path, "-") == 0 && isatty(STDOUT_FILENO));
+  char *text = as_text ? LLVMPrintModuleToString(module) : NULL;
+  LLVMMemoryBufferRef bytes =
+      text ? LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "", false)
+           : LLVMWriteBitcodeToMemoryBuffer(module);
+  bool written = gt_write_file(path, LLVMGetBufferStart(bytes), LLVMGetBufferSize(bytes),
+                               &invocation->diagnostics);
+  LLVMDisposeMemoryBuffer(bytes);
+  LLVMDisposeMessage(text);
+  return written;
+}
+
+static int transform(gt_invocation *invocation, LLVMModuleRef module) {
+  const char *log_path = gt_switch_value(invocation, "pass-remarks-output");
+  gt_remark_log *log = log_path ? gt_remark_log_start(LLVMGetModuleContext(module)) : NULL;
+  gt_outcome outcome = gt_run_pipeline(&(gt_request){.module = module,
+                                                     .pass = "gputoken",
+                                                     .options = invocation->options,
+                                                     .handler = gt_print_diagnostic});
+  g_autofree char *remarks = log ? gt_remark_log_finish(log) : NULL;
+  if (outcome >= GT_FAILED)
+    return outcome == GT_FAILED ? GT_EXIT_FAILED : GT_EXIT_USAGE;
+  if (!gt_verify_module(module, "gputoken made invalid IR, which is a bug",
+                        &invocation->diagnostics))
+    return GT_EXIT_FAILED;
+  if (remarks && !gt_write_file(log_path, remarks, strlen(remarks), &invocation->diagnostics))
+    return GT_EXIT_USAGE;
+  return write_module(invocation, module) ? GT_EXIT_OK : GT_EXIT_USAGE;
+}
+
+static int instrument(gt_invocation *invocation) {
+  for (char **word = invocation->rest; word && *word; word++)
+    gt_add_arguments(invocation->operands, *word, NULL);
+  if (invocation->operands->len != 1)
+    return gt_usage_error(invocation, "give one input file, or '-' for standard input");
+  if (!configure_llvm(invocation))
+    return GT_EXIT_USAGE;
+
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMModuleRef module =
+      gt_read_module(context, invocation->operands->pdata[0], gt_switch_value(invocation, "target"),
+                     &invocation->diagnostics);
+  int status =
+      module && check_triple(invocation, module) ? transform(invocation, module) : GT_EXIT_USAGE;
+  LLVMContextDispose(context);
+  return status;
+}
+
+const gt_command gt_command_instrument = {
+    .name = "instrument",
+    .summary = "Add tokens and the heap to LLVM IR or bitcode",
+    .usage = "[OPTIONS] IN [-S] [-o OUT]",
+    .example = "k.ll | llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a",
+    .run = instrument,
+    .switches =
+        (const gt_switch[]){
+            {'o', "output", "FILE", "write here, and not to standard output"},
+            {'S', "text", NULL, "write text, as is done for a terminal or a .ll file"},
+            {0, "target", "TRIPLE", "the triple of a module that has none"},
+            {'R', NULL, "pass[-missed][=REGEX]",
+             "print a remark for each site that got a type's token, or did not"},
+            {0, "pass-remarks-output", "FILE", "write all remarks as YAML"},
+            {0}},
+    .takes_pass_options = true,
+    .forwarded_letters = "R:",
+};

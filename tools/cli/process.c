@@ -1,0 +1,95 @@
+/* Other programs, and the scratch files that they leave. */
+#include "cli.h"
+
+#include <ftw.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+
+static char *scratch;
+static volatile sig_atomic_t child, interruption;
+
+GPtrArray *gt_new_arguments(void) { return g_ptr_array_new_null_terminated(1, g_free, true); }
+
+void gt_add_arguments(GPtrArray *arguments, ...) {
+  va_list list;
+  va_start(list, arguments);
+  for (const char *word; (word = va_arg(list, const char *));)
+    g_ptr_array_add(arguments, g_strdup(word));
+  va_end(list);
+}
+
+void gt_add_formatted(GPtrArray *arguments, const char *format, ...) {
+  va_list list;
+  va_start(list, format);
+  g_ptr_array_add(arguments, g_strdup_vprintf(format, list));
+  va_end(list);
+}
+
+static void pass_on(int signal) {
+  interruption = signal;
+  if (child)
+    kill(child, signal);
+}
+
+static void outlive_interrupts(void) {
+  static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+  for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
+    struct sigaction before;
+    if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+      sigaction(signals[i], &(struct sigaction){.sa_handler = pass_on, .sa_flags = SA_RESTART},
+                NULL);
+  }
+}
+
+int gt_spawn(gt_invocation *invocation, GPtrArray *arguments, char **output) {
+  outlive_interrupts();
+  if (interruption)
+    return 128 + interruption;
+  char **words = (char **)arguments->pdata;
+  g_autoptr(GError) error = NULL;
+  int status = 0;
+  GPid process = 0;
+  if (output) {
+    g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
+                 output, NULL, &status, &error);
+  } else if (g_spawn_async(NULL, words, NULL,
+                           G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                               G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN,
+                           NULL, NULL, &process, &error)) {
+    child = process;
+    waitpid(process, &status, 0);
+    child = 0;
+  }
+  if (error && !output)
+    GT_SAY(invocation, ERROR, "cannot run '%s': %s", words[0], error->message);
+  if (error)
+    return 127;
+  if (WIFSIGNALED(status) && !output && !interruption)
+    GT_SAY(invocation, ERROR, "'%s' was stopped by a signal: %s", basename(words[0]),
+           g_strsignal(WTERMSIG(status)));
+  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+const char *gt_scratch_folder(gt_invocation *invocation) {
+  outlive_interrupts();
+  g_autoptr(GError) error = NULL;
+  if (!scratch && !(scratch = g_dir_make_tmp("gputoken-XXXXXX", &error)))
+    GT_SAY(invocation, ERROR, "cannot make a temporary folder: %s", error->message);
+  return scratch;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+  (void)status, (void)kind, (void)place;
+  return remove(path);
+}
+
+void gt_clean_up(void) {
+  if (scratch)
+    nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+  g_clear_pointer(&scratch, g_free);
+  if (interruption) {
+    signal(interruption, SIG_DFL);
+    raise(interruption);
+  }
+}

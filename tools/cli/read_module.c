@@ -1,0 +1,134 @@
+/* IR as users have it: text or bitcode, from LLVM 14 on, perhaps broken. */
+#include "cli.h"
+#include "passes/tokens.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/ErrorHandling.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define SIZE_LIMIT ((size_t)2 << 30)
+
+/* LLVM's readers trust their input: damaged bitcode or very deep nesting makes them crash. */
+static char *last_words;
+
+static void on_crash(int signal) {
+  (void)signal;
+  (void)!write(STDERR_FILENO, last_words, strlen(last_words));
+  _exit(GT_EXIT_USAGE);
+}
+
+static void on_fatal_error(const char *reason) {
+  (void)reason;
+  on_crash(0);
+}
+
+static void guard_reader(const char *path) {
+  static const int signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE};
+  static char stack[64 << 10];
+  g_free(last_words);
+  last_words =
+      path ? g_strdup_printf(
+                 "%s: error: LLVM cannot read this; it is damaged or nested too deeply [input]\n",
+                 path)
+           : NULL;
+  sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
+    sigaction(signals[i],
+              &(struct sigaction){.sa_handler = path ? on_crash : SIG_DFL, .sa_flags = SA_ONSTACK},
+              NULL);
+  if (path)
+    LLVMInstallFatalErrorHandler(on_fatal_error);
+  else
+    LLVMResetFatalErrorHandler();
+}
+
+/* LLVM's parser stops at the first word that it does not know, so the error says where one is. */
+static const char *word_at(const GString *text, gt_parse_error error) {
+  const char *line = text->str;
+  for (unsigned n = 1; line && n < error.line; n++)
+    line = (line = strchr(line, '\n')) ? line + 1 : NULL;
+  return line && error.line && error.column && error.column <= strcspn(line, "\n")
+             ? line + error.column - 1
+             : "";
+}
+
+/* An attribute had another name for part of LLVM 20's development. */
+static void rename_attributes(GString *text) {
+  if (!strstr(text->str, "sanitize_realtime_unsafe"))
+    return;
+  g_autoptr(GRegex) outside_strings = g_regex_new(
+      "(?:\"[^\"]*\"|;[^\n]*)(*SKIP)(*FAIL)|(?<![-\\w.$%@!])sanitize_realtime_unsafe(?![-\\w.$:])",
+      G_REGEX_RAW, 0, NULL);
+  g_autofree char *renamed = g_regex_replace_literal(outside_strings, text->str, -1, 0,
+                                                     "sanitize_realtime_blocking", 0, NULL);
+  if (renamed)
+    g_string_assign(text, renamed);
+}
+
+static LLVMModuleRef parse(LLVMContextRef context, const char *name, GString *text,
+                           const char *triple, gt_diagnostics *diagnostics) {
+  gputoken_diagnostic where = {.file = name, .rule = "input"};
+  g_autofree char *producer = gt_bitcode_producer(text->str, text->len);
+  if (producer && g_str_has_prefix(producer, "LLVM") &&
+      g_ascii_strtoull(producer + strlen("LLVM"), NULL, 10) > GPUTOKEN_LLVM_MAJOR) {
+    gt_report(diagnostics, where,
+              "this bitcode is from LLVM %s, and gputoken is built on LLVM " GPUTOKEN_LLVM_VERSION
+              ", which cannot read newer bitcode",
+              producer + strlen("LLVM"));
+    return NULL;
+  }
+  if (!producer)
+    rename_attributes(text);
+
+  gt_parse_error error = {0};
+  LLVMModuleRef module = gt_parse_module(context, name, text->str, text->len, triple, &error);
+  g_autofree char *message = error.message;
+  where.line = error.line;
+  where.column = error.column;
+  if (!module && g_str_has_prefix(word_at(text, error), "nosanitize_realtime"))
+    gt_report(diagnostics, where,
+              "LLVM no longer has 'nosanitize_realtime'; use the scoped disabler "
+              "__rtsan::ScopedDisabler, or call __rtsan_disable and __rtsan_enable");
+  else if (!module)
+    gt_report(diagnostics, where, "%s", message);
+  return module;
+}
+
+LLVMModuleRef gt_read_module(LLVMContextRef context, const char *path, const char *triple,
+                             gt_diagnostics *diagnostics) {
+  g_autoptr(GString) text = gt_read_file(path, SIZE_LIMIT, diagnostics);
+  if (!text)
+    return NULL;
+  const char *name = strcmp(path, "-") == 0 ? "<stdin>" : path;
+  guard_reader(name);
+  LLVMModuleRef module = parse(context, name, text, triple, diagnostics);
+  if (module && !gt_check_types(module, diagnostics))
+    g_clear_pointer(&module, LLVMDisposeModule);
+  if (module && LLVMGetModuleDebugMetadataVersion(module) != LLVMDebugMetadataVersion() &&
+      LLVMStripModuleDebugInfo(module))
+    gt_report(diagnostics, (gputoken_diagnostic){GPUTOKEN_WARNING, "input", .file = name},
+              "ignoring debug information that has no valid \"Debug Info Version\"");
+  if (module && !gt_verify_module(module, "this IR is not valid", diagnostics))
+    g_clear_pointer(&module, LLVMDisposeModule);
+  guard_reader(NULL);
+  return module;
+}
+
+bool gt_verify_module(LLVMModuleRef module, const char *complaint, gt_diagnostics *diagnostics) {
+  char *message = NULL;
+  bool broken = LLVMVerifyModule(module, LLVMReturnStatusAction, &message);
+  if (broken) {
+    gputoken_diagnostic where = gt_locate(module, NULL, NULL);
+    GT_FOR_FUNCTIONS (function, module) {
+      if (!where.function && !LLVMIsDeclaration(function) &&
+          LLVMVerifyFunction(function, LLVMReturnStatusAction))
+        where.function = gt_name_of(function);
+    }
+    gt_report(diagnostics, where, "%s: %.2000s", complaint, g_strchomp(message));
+  }
+  LLVMDisposeMessage(message);
+  return !broken;
+}

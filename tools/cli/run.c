@@ -1,0 +1,146 @@
+/* gputoken run: builds a program with a profile, runs it, and reports. */
+#include "cli.h"
+#include "runtime-gpu/report/report.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <stdio.h>
+
+#define DEFAULT_PROCESSOR "gfx90a"
+
+static bool is_hip_source(const char *path) {
+  return g_regex_match_simple("\\.(hip|cu|cpp|cc|cxx)$", path, G_REGEX_CASELESS, 0);
+}
+
+static bool check_files(gt_invocation *invocation) {
+  for (unsigned i = 0; i < invocation->operands->len; i++) {
+    const char *path = invocation->operands->pdata[i];
+    gputoken_diagnostic where = {.file = path, .rule = "input"};
+    if (g_access(path, R_OK) != 0 || g_file_test(path, G_FILE_TEST_IS_DIR))
+      gt_report(&invocation->diagnostics, where, "cannot read it: %s",
+                g_strerror(g_file_test(path, G_FILE_TEST_IS_DIR) ? EISDIR : errno));
+    else if (!is_hip_source(path) && !g_regex_match_simple("\\.(c|o|a|so)$", path, 0, 0))
+      gt_report(&invocation->diagnostics, where,
+                "this is not a HIP, C or C++ source; the program's arguments go after '--'");
+  }
+  /* Better now than after a long run. */
+  const char *report = gt_switch_value(invocation, "report");
+  g_autofree char *folder = report ? g_path_get_dirname(report) : NULL;
+  if (folder && g_access(folder, W_OK) != 0)
+    gt_report(&invocation->diagnostics, (gputoken_diagnostic){.file = report, .rule = "output"},
+              "cannot write it: %s", g_strerror(errno));
+  return !invocation->diagnostics.errors;
+}
+
+/* Why the program will run on the simulator, or NULL if it will run on `gpu`. */
+static const char *reason_to_simulate(const gt_invocation *invocation, const char *gpu) {
+  const char *wanted = gt_switch_value(invocation, "offload-arch");
+  g_autofree char *rocm = gt_rocm_folder();
+  g_autofree char *library = gt_hip_library_folder(rocm);
+  if (invocation->options->simulate)
+    return "as asked";
+  if (!gpu)
+    return "since there is no AMD GPU here";
+  if (!library)
+    return "since ROCm's HIP library is missing; set ROCM_PATH";
+  return wanted && !g_str_has_prefix(wanted, gpu) ? "since the GPU here is of another kind" : NULL;
+}
+
+static int build(gt_invocation *invocation, const char *processor, const char *program) {
+  g_autoptr(GPtrArray) command = gt_new_arguments();
+  g_ptr_array_add(command, gt_llvm_tool("clang"));
+  gt_add_arguments(command, "-O2", "-o", program, NULL);
+  gt_add_formatted(command, "--offload-arch=%s", processor);
+  for (unsigned i = 0; i < invocation->operands->len; i++) {
+    const char *path = invocation->operands->pdata[i];
+    gt_add_arguments(command, "-x", is_hip_source(path) ? "hip" : "none", NULL);
+    gt_add_formatted(command, *path == '-' || *path == '@' ? "./%s" : "%s", path);
+  }
+  g_ptr_array_extend(command, invocation->forwarded, (GCopyFunc)(void (*)(void))g_strdup, NULL);
+  return gt_compile(invocation, command);
+}
+
+/* Each process that the program starts writes a report of its own. */
+static json_t *read_reports(gt_invocation *invocation, const char *folder) {
+  g_autoptr(GPtrArray) paths = gt_new_arguments();
+  g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
+  for (const char *name; directory && (name = g_dir_read_name(directory));)
+    gt_add_formatted(paths, "%s/%s", folder, name);
+  return gt_read_reports(paths, &invocation->diagnostics);
+}
+
+static int run_and_report(gt_invocation *invocation, const char *program, const char *scratch) {
+  g_autofree char *folder = g_build_filename(scratch, "reports", NULL);
+  g_autoptr(GString) pattern = g_string_new(folder);
+  g_string_replace(pattern, "%", "%%", 0);
+  g_mkdir(folder, 0700);
+  g_setenv("GPUTOKEN_REPORT", g_string_append(pattern, "/%p.json")->str, true);
+  g_setenv("GPUTOKEN_QUIET", "1", true);
+
+  g_autoptr(GPtrArray) command = gt_new_arguments();
+  gt_add_arguments(command, program, NULL);
+  for (char **word = invocation->rest; word && *word; word++)
+    gt_add_arguments(command, *word, NULL);
+  int status = gt_spawn(invocation, command, NULL);
+
+  g_autoptr(json_t) report = read_reports(invocation, folder);
+  if (!report)
+    return status ? status : GT_EXIT_FAILED;
+  /* Killed, it has told us nothing, which is not the same as having allocated nothing. */
+  if (status > 128 && !json_array_size(json_object_get(report, "heaps")))
+    return status;
+  g_autofree char *text = gt_report_as_text(report);
+  fputs(text, stderr);
+  const char *path = gt_switch_value(invocation, "report");
+  if (path && !gt_write_json(path, report, &invocation->diagnostics) && !status)
+    return GT_EXIT_USAGE;
+  return status || !json_array_size(json_object_get(report, "errors")) ? status : GT_EXIT_FAILED;
+}
+
+static int run(gt_invocation *invocation) {
+  if (!invocation->operands->len)
+    return gt_usage_error(invocation, "there is no source file to run");
+  if (invocation->options->no_runtime)
+    return gt_usage_error(invocation, "'run' reports on our heap, so it contradicts --no-runtime");
+  const char *scratch = check_files(invocation) ? gt_scratch_folder(invocation) : NULL;
+  if (!scratch)
+    return GT_EXIT_USAGE;
+
+  g_autofree char *gpu = invocation->options->simulate ? NULL : gt_local_gpu(invocation);
+  const char *reason = reason_to_simulate(invocation, gpu);
+  const char *processor = gt_switch_value(invocation, "offload-arch");
+  if (!processor)
+    processor = gpu ? gpu : DEFAULT_PROCESSOR;
+  gt_set_option(invocation->options, "profile", NULL, &invocation->diagnostics);
+  if (reason)
+    gt_set_option(invocation->options, "simulate", NULL, &invocation->diagnostics);
+
+  g_autofree char *name = g_path_get_basename(invocation->operands->pdata[0]);
+  g_autofree char *program = g_strdup_printf("%s/%s.out", scratch, name);
+  int status = build(invocation, processor, program);
+  if (status)
+    return status;
+  if (reason)
+    fprintf(stderr, "gputoken: running %s on the simulator, as a %s, %s\n", name, processor,
+            reason);
+  else
+    fprintf(stderr, "gputoken: running %s on the GPU, a %s\n", name, gpu);
+  return run_and_report(invocation, program, scratch);
+}
+
+const gt_command gt_command_run = {
+    .name = "run",
+    .summary = "Build a program, run it on the GPU or the simulator, and report by type",
+    .usage = "[OPTIONS] SOURCE... [-- ARGS]",
+    .example = "--heap-size=256M --report=tree.json examples/tree.hip",
+    .run = run,
+    .switches =
+        (const gt_switch[]){
+            {0, "report", "FILE", "write the report as JSON too"},
+            {0, "offload-arch", "GPU",
+             "build for this processor (default: the GPU here, or " DEFAULT_PROCESSOR ")"},
+            {'I', NULL, "DIR", "goes to Clang, as do -D -U -O -g -f -m -W -R -L -l and -std="},
+            {0}},
+    .takes_pass_options = true,
+    .forwarded_letters = "I:D:U:O::g::f:m:W:R:L:l:s:",
+};

@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# Debian packages: installed from the system's own release, or unpacked from unstable into $deps.
+: "${deps:?}"
+
+say() { printf 'tools/dev: %s\n' "$*" >&2; }
+die() {
+  say "error: $*"
+  exit 1
+}
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+need_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    say "this is not Debian, so see to these yourself: $*"
+    return
+  fi
+  local package missing=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  say "installing ${missing[*]}"
+  as_root apt-get update -qq >&2 || say "some package lists could not be updated"
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# apt-get on a private configuration for Debian unstable, at the system's own mirror.
+unstable_apt() {
+  local state=$deps/apt mirror keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+  local options=(-qq -o "Dir::Etc::sourcelist=$state/sources.list" -o "Dir::Etc::sourceparts=$state/none"
+    -o "Dir::State::lists=$state/lists" -o "Dir::Cache=$state/cache" -o APT::Sandbox::User="$(id -un)")
+  if [[ ! ${unstable_is_current:-} ]]; then
+    mirror=$(system_mirror)
+    [[ $mirror ]] || { as_root apt-get update -qq >&2 && mirror=$(system_mirror); }
+    [[ $mirror ]] || die "apt has no Debian mirror to take packages from"
+    mkdir -p "$state"/{none,lists/partial,cache/archives/partial}
+    printf '%s [signed-by=%s] %s sid main\n' deb "$keyring" "$mirror" deb-src "$keyring" "$mirror" \
+      >"$state/sources.list"
+    apt-get "${options[@]}" update >&2 || die "cannot read Debian unstable's package lists"
+    unstable_is_current=1
+  fi
+  apt-get "${options[@]}" "$@" >&2
+}
+
+system_mirror() {
+  # shellcheck disable=SC2016 # the field is apt's
+  apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 'Identifier: Packages' | sed -n 1p
+}
+
+# unpack_unstable FOLDER PACKAGE...
+unpack_unstable() {
+  local folder=$1 archive
+  shift
+  rm -rf "$folder"
+  mkdir -p "$folder"
+  (cd "$folder" && unstable_apt download "$@") || die "Debian unstable no longer has one of: $*"
+  for archive in "$folder"/*.deb; do
+    dpkg -x "$archive" "$folder"
+    rm "$archive"
+  done
+}

@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# HIP's headers and ROCm's device libraries. Debian 12's own are too old for gfx942 and gfx1100.
+: "${deps:?}"
+
+has_hip_6() { grep -Eqs 'define HIP_VERSION_MAJOR ([6-9]|[1-9][0-9])' "$1/include/hip/hip_version.h"; }
+
+# Prints the folder of a ROCm: the user's own, or else one laid out like it under $deps.
+provide_rocm() {
+  local folder unpacked=$deps/rocm.partial
+  if [[ ${ROCM_PATH:-} ]] && ! has_hip_6 "$ROCM_PATH"; then
+    die "ROCM_PATH is $ROCM_PATH, which has no headers of HIP 6 or later"
+  fi
+  for folder in ${ROCM_PATH:+"$ROCM_PATH"} /opt/rocm /usr "$deps/rocm"; do
+    if has_hip_6 "$folder"; then
+      printf '%s\n' "$folder"
+      return
+    fi
+  done
+
+  say "unpacking HIP's headers and ROCm's device libraries into $deps/rocm"
+  unpack_unstable "$unpacked" libamdhip64-dev "${GPUTOKEN_DEVICE_LIBS_PACKAGE:-rocm-device-libs-21}"
+  folder=$(find "$unpacked" -name ockl.bc -printf '%h\n' -quit)
+  if [[ ! $folder ]] || ! has_hip_6 "$unpacked/usr"; then
+    die "Debian unstable's ROCm packages have changed; set ROCM_PATH to a ROCm of your own"
+  fi
+  mkdir "$unpacked/usr/amdgcn"
+  mv "$folder" "$unpacked/usr/amdgcn/bitcode"
+  rm -rf "${unpacked:?}/usr/lib" "$deps/rocm"
+  mv "$unpacked/usr" "$deps/rocm"
+  rm -rf "$unpacked"
+  printf '%s\n' "$deps/rocm"
+}

@@ -1,0 +1,32 @@
+# Writes MACRO(name) for each name that `pattern` captures in HIP's header.
+function(list_from_hip_header output macro pattern)
+  file(STRINGS ${GPUTOKEN_ROCM}/include/hip/hip_runtime_api.h lines REGEX "${pattern}")
+  file(STRINGS ${GPUTOKEN_ROCM}/include/hip/amd_detail/amd_hip_runtime_pt_api.h more REGEX "${pattern}")
+  set(rows)
+  foreach(line IN LISTS lines more)
+    if(line MATCHES "${pattern}")
+      list(APPEND rows "${macro}(${CMAKE_MATCH_1})")
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES rows)
+  list(JOIN rows "\n" text)
+  file(CONFIGURE OUTPUT ${output} CONTENT "${text}\n")
+endfunction()
+
+list_from_hip_header(hip_calls.def HIP_CALL "^hipError_t +(hip[A-Za-z0-9_]+) *\\(")
+list_from_hip_header(hip_errors.def HIP_ERROR "^ +(hipSuccess|hipError[A-Za-z]+) *=")
+
+# A program finds it under the name of ROCm's library, so one executable runs on either.
+add_library(gputoken-simulator SHARED
+  # IR retargeting
+  code.c convergence.c lower_intrinsics.c retarget.c
+  # The wave scheduler
+  dispatch.c hostcall.c intrinsics.c printf.c wave.c
+  # The HIP calls
+  hip_code.c hip_devices.c hip_errors.c hip_graphs.c hip_lacking.c hip_launch.c hip_memory.c
+  hip_streams.c)
+target_include_directories(gputoken-simulator PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(gputoken-simulator PRIVATE gputoken-passes gputoken-hip-headers ${GPUTOKEN_BOOST_CONTEXT} m)
+target_link_options(gputoken-simulator PRIVATE LINKER:--no-undefined)
+set_target_properties(gputoken-simulator PROPERTIES OUTPUT_NAME amdhip64 SOVERSION 6
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gputoken/simulator)

@@ -1,0 +1,126 @@
+/* Spreads a kernel's work-groups over the cores, and turns a fault into a message. */
+#include "worker.h"
+
+#include <signal.h>
+
+typedef struct dispatch {
+  const gt_launch *launch;
+  uint64_t next_group, group_count;
+  bool cancelled;
+  char *failure;
+} dispatch;
+
+static const int fault_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+static struct sigaction host_handlers[NSIG];
+
+/* Workers keep their stacks from one kernel to the next. */
+static GAsyncQueue *idle_workers;
+
+static void on_fault(int signal, siginfo_t *info, void *context) {
+  (void)context;
+  gt_worker *worker = gt_self;
+  if (!worker) {
+    sigaction(signal, &host_handlers[signal], NULL);
+    if (info->si_code <= 0 || signal == SIGTRAP)
+      raise(signal);
+    return;
+  }
+  if (signal == SIGFPE)
+    gt_sim_stop(NULL, "divided an integer by zero");
+  if (signal == SIGILL || signal == SIGTRAP)
+    gt_sim_stop(NULL, "reached code that the compiler found unreachable");
+  worker->fault_address = info->si_addr;
+  bool on_stack = (size_t)(worker->fault_address - worker->lane->stack) < GT_LANE_STACK;
+  gt_sim_stop(NULL, on_stack ? "overflowed its stack" : NULL);
+}
+
+static void describe_launch(gt_worker *worker, const gt_launch *launch) {
+  uint16_t dimensions = 1;
+  for (int axis = 0; axis < 3; axis++) {
+    worker->implicit.group_count[axis] = launch->grid[axis];
+    worker->implicit.group_size[axis] = (uint16_t)launch->group[axis];
+    worker->packet.group_size[axis] = (uint16_t)launch->group[axis];
+    worker->packet.grid_size[axis] = launch->grid[axis] * launch->group[axis];
+    if (worker->packet.grid_size[axis] > 1)
+      dimensions = (uint16_t)(axis + 1);
+  }
+  worker->launch = launch;
+  worker->implicit.dimensions = worker->packet.dimensions = dimensions;
+  worker->implicit.hostcall_buffer = worker->hostcalls;
+  worker->packet.shared_bytes = launch->shared_bytes;
+  worker->shared = g_aligned_alloc(launch->shared_bytes + GT_MAX_SHARED, 1, 4096);
+}
+
+static char *describe_failure(const gt_worker *worker) {
+  const uint32_t *id = worker->lane->id;
+  g_autofree char *reason =
+      worker->reason ? g_strdup(worker->reason)
+                     : g_strdup_printf("faulted at address 0x%zx", (size_t)worker->fault_address);
+  return g_strdup_printf("%s: error: in kernel '%s', thread (%u, %u, %u) of block (%u, %u, %u) %s",
+                         worker->place ? worker->place : "gputoken", worker->launch->name, id[0],
+                         id[1], id[2], worker->group[0], worker->group[1], worker->group[2],
+                         reason);
+}
+
+static void run_groups(dispatch *job, gt_worker *worker) {
+  const uint32_t *grid = job->launch->grid;
+  if (sigsetjmp(worker->escape, true)) {
+    if (!__atomic_exchange_n(&job->cancelled, true, __ATOMIC_RELAXED))
+      job->failure = describe_failure(worker);
+    return;
+  }
+  for (uint64_t group;
+       !__atomic_load_n(&job->cancelled, __ATOMIC_RELAXED) &&
+       (group = __atomic_fetch_add(&job->next_group, 1, __ATOMIC_RELAXED)) < job->group_count;) {
+    worker->group[0] = (uint32_t)(group % grid[0]);
+    worker->group[1] = (uint32_t)(group / grid[0] % grid[1]);
+    worker->group[2] = (uint32_t)(group / grid[0] / grid[1]);
+    gt_run_group(worker);
+  }
+}
+
+static void *work(void *argument) {
+  dispatch *job = argument;
+  gt_worker *worker = g_async_queue_try_pop(idle_workers);
+  if (!worker) {
+    worker = g_new0(gt_worker, 1);
+    worker->hostcalls = gt_hostcalls_create();
+  }
+  worker->cancelled = &job->cancelled;
+  describe_launch(worker, job->launch);
+
+  /* The handler needs a stack of its own, since the fault may be that the lane's is full. */
+  char signal_stack[64 << 10];
+  stack_t before;
+  sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, &before);
+  gt_self = worker;
+  run_groups(job, worker);
+  gt_self = NULL;
+  sigaltstack(&before, NULL);
+
+  g_aligned_free(worker->shared);
+  g_async_queue_push(idle_workers, worker);
+  return NULL;
+}
+
+/* The caller sees to it that one kernel runs at a time. */
+char *gt_dispatch(const gt_launch *launch) {
+  if (!idle_workers)
+    idle_workers = g_async_queue_new();
+  struct sigaction handler = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+  for (size_t i = 0; i < G_N_ELEMENTS(fault_signals); i++)
+    sigaction(fault_signals[i], &handler, &host_handlers[fault_signals[i]]);
+
+  dispatch job = {.launch = launch,
+                  .group_count = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2]};
+  g_autoptr(GPtrArray) threads = g_ptr_array_new();
+  while (threads->len + 1 < MIN(job.group_count, g_get_num_processors()))
+    g_ptr_array_add(threads, g_thread_new("work-groups", work, &job));
+  work(&job);
+  for (unsigned i = 0; i < threads->len; i++)
+    g_thread_join(threads->pdata[i]);
+
+  for (size_t i = 0; i < G_N_ELEMENTS(fault_signals); i++)
+    sigaction(fault_signals[i], &host_handlers[fault_signals[i]], NULL);
+  return job.failure;
+}

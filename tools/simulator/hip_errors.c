@@ -1,0 +1,56 @@
+#include "hip.h"
+
+static _Thread_local hipError_t last_error;
+
+hipError_t gt_status(hipError_t status) {
+  if (status != hipSuccess)
+    last_error = status;
+  return status;
+}
+
+hipError_t hipPeekAtLastError(void) { return last_error; }
+
+hipError_t hipGetLastError(void) {
+  hipError_t status = last_error;
+  last_error = hipSuccess;
+  return status;
+}
+
+const char *hipGetErrorName(hipError_t status) {
+  static const struct {
+    hipError_t status;
+    const char *name;
+  } names[] = {
+#define HIP_ERROR(name) {name, #name},
+#include "hip_errors.def"
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+    if (names[i].status == status)
+      return names[i].name;
+  return "hipErrorUnknown";
+}
+
+const char *hipGetErrorString(hipError_t status) {
+  switch (status) {
+  case hipSuccess:
+    return "no error";
+  case hipErrorInvalidValue:
+    return "invalid argument";
+  case hipErrorOutOfMemory:
+    return "out of memory";
+  case hipErrorInvalidConfiguration:
+    return "invalid configuration argument";
+  case hipErrorInvalidDevice:
+    return "invalid device ordinal";
+  case hipErrorInvalidSymbol:
+    return "invalid device symbol";
+  case hipErrorInvalidHandle:
+    return "invalid resource handle";
+  case hipErrorFileNotFound:
+    return "file not found";
+  case hipErrorNotFound:
+    return "named symbol not found";
+  default:
+    return hipGetErrorName(status);
+  }
+}

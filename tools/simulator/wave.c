@@ -1,0 +1,203 @@
+#include "worker.h"
+
+#include <sys/mman.h>
+
+/* Boost.Context's coroutines, which have C linkage. */
+typedef struct transfer {
+  void *context, *data;
+} transfer;
+void *make_fcontext(void *top, size_t size, void (*start)(transfer));
+transfer jump_fcontext(void *to, void *data);
+
+/* The steps after which a wave lets the others of its group run. */
+enum { QUANTUM = 256, GUARD = 4096 };
+
+#define FOR_LANES(number, lanes)                                                                   \
+  for (uint64_t left_ = (lanes), number;                                                           \
+       left_ && ((number) = (uint64_t)__builtin_ctzll(left_), true); /* NOLINT */                  \
+       left_ &= left_ - 1)
+
+_Thread_local gt_worker *gt_self;
+
+void gt_sim_enter(uint32_t point) {
+  gt_lane *lane = gt_self->lane;
+  if (lane->depth == lane->capacity) {
+    lane->capacity = 2 * lane->capacity + 8;
+    lane->path = g_renew(uint32_t, lane->path, lane->capacity);
+  }
+  lane->path[lane->depth++] = point;
+}
+
+void gt_sim_leave(void) { gt_self->lane->depth--; }
+
+uint64_t gt_sim_wave(uint32_t point, uint32_t operation, uint64_t value, uint64_t selector) {
+  gt_worker *worker = gt_self;
+  gt_lane *lane = worker->lane;
+  lane->operation = operation;
+  lane->value = value;
+  lane->selector = selector;
+  gt_sim_enter(point);
+  worker->scheduler = jump_fcontext(worker->scheduler, lane).context;
+  lane->depth--;
+  return lane->result;
+}
+
+void gt_sim_stop(const char *place, const char *reason) {
+  gt_self->place = place;
+  gt_self->reason = reason;
+  siglongjmp(gt_self->escape, 1);
+}
+
+void *gt_sim_shared(void) { return gt_self->shared; }
+
+static void run_lane(transfer from) {
+  gt_worker *worker = gt_self;
+  worker->scheduler = from.context;
+  worker->launch->entry(worker->launch->arguments);
+  jump_fcontext(worker->scheduler, NULL);
+}
+
+static char *make_stack(void) {
+  char *stack = mmap(NULL, GT_LANE_STACK, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (stack == MAP_FAILED)
+    gt_sim_stop(NULL, "has no stack: the simulator is out of memory");
+  /* With very many cores the system runs out of mappings; later stacks then have no guard. */
+  (void)mprotect(stack, GUARD, PROT_NONE);
+  return stack;
+}
+
+static void start_wave(gt_worker *worker, gt_wave *wave, uint32_t first, uint32_t count) {
+  const uint32_t *size = worker->launch->group;
+  wave->ready = UINT64_MAX >> (64 - count);
+  wave->waiting = 0;
+  wave->at_barrier = false;
+  for (uint32_t number = 0; number < count; number++) {
+    gt_lane *lane = worker->lane = &wave->lanes[number];
+    uint32_t item = first + number;
+    lane->id[0] = item % size[0];
+    lane->id[1] = item / size[0] % size[1];
+    lane->id[2] = item / size[0] / size[1];
+    lane->number = number;
+    lane->depth = 0;
+    if (!lane->stack)
+      lane->stack = make_stack();
+    /* Staggered, or every stack's top would fall in one set of the cache. */
+    size_t room = GT_LANE_STACK - (size_t)number * 320;
+    lane->context = make_fcontext(lane->stack + room, room, run_lane);
+  }
+}
+
+static int compare_paths(const gt_lane *a, const gt_lane *b) {
+  for (uint32_t i = 0; i < a->depth && i < b->depth; i++)
+    if (a->path[i] != b->path[i])
+      return a->path[i] < b->path[i] ? -1 : 1;
+  return 0;
+}
+
+static uint64_t earliest_lanes(const gt_wave *wave) {
+  uint64_t group = 0;
+  FOR_LANES (number, wave->waiting) {
+    int order =
+        group ? compare_paths(&wave->lanes[number], &wave->lanes[__builtin_ctzll(group)]) : -1;
+    if (order <= 0)
+      group = (order ? 0 : group) | UINT64_C(1) << number;
+  }
+  return group;
+}
+
+static uint64_t swizzled(uint64_t lane, uint64_t pattern) {
+  if (pattern >> 12 == 8)
+    return (lane & ~UINT64_C(3)) | (pattern >> 2 * (lane & 3) & 3);
+  if (pattern >> 15)
+    gt_sim_stop(NULL, "uses a mode of ds_swizzle that the simulator lacks");
+  return (lane & 32) | (((lane & pattern) | pattern >> 5) ^ pattern >> 10) % 32;
+}
+
+static uint64_t source_lane(const gt_lane *lane, uint64_t group) {
+  switch (lane->operation) {
+  case GT_WAVE_READ:
+    return lane->selector;
+  case GT_WAVE_PULL:
+    return lane->selector / 4;
+  case GT_WAVE_SWIZZLE:
+    return swizzled(lane->number, lane->selector);
+  default:
+    return (uint64_t)__builtin_ctzll(group);
+  }
+}
+
+/* As on a GPU, a lane that takes no part reads as zero. */
+static void exchange(gt_wave *wave, uint64_t group, gt_wave_operation operation, uint32_t size) {
+  gt_lane *lanes = wave->lanes;
+  uint64_t votes = 0;
+  FOR_LANES (number, group) {
+    uint64_t source = source_lane(&lanes[number], group) % size;
+    lanes[number].result =
+        operation != GT_WAVE_PUSH && group >> source & 1 ? lanes[source].value : 0;
+    votes |= (uint64_t)(lanes[number].value != 0) << number;
+  }
+  FOR_LANES (number, group) {
+    uint64_t target = lanes[number].selector / 4 % size;
+    if (operation == GT_WAVE_BALLOT)
+      lanes[number].result = votes;
+    else if (operation == GT_WAVE_PUSH && group >> target & 1)
+      lanes[target].result = lanes[number].value;
+  }
+}
+
+static void run_wave(gt_worker *worker, gt_wave *wave) {
+  for (int step = 0; step < QUANTUM && !wave->at_barrier; step++) {
+    FOR_LANES (number, wave->ready) {
+      worker->lane = &wave->lanes[number];
+      transfer back = jump_fcontext(worker->lane->context, NULL);
+      worker->lane->context = back.context;
+      wave->waiting |= (uint64_t)(back.data != NULL) << number;
+    }
+    wave->ready = earliest_lanes(wave);
+    if (!wave->ready)
+      return;
+    wave->waiting &= ~wave->ready;
+
+    gt_wave_operation operation = wave->lanes[__builtin_ctzll(wave->ready)].operation;
+    wave->at_barrier = operation == GT_WAVE_BARRIER;
+    if (operation > GT_WAVE_BARRIER)
+      exchange(wave, wave->ready, operation, worker->launch->wave_size);
+    if (operation == GT_WAVE_SLEEP) {
+      gt_serve_hostcalls(worker->hostcalls);
+      return;
+    }
+  }
+}
+
+/* Waves start one by one and give their stacks back as they end, so a kernel with no barrier stays
+ * in the cache. A wave that has ended no longer counts at a barrier. */
+void gt_run_group(gt_worker *worker) {
+  const gt_launch *launch = worker->launch;
+  uint32_t items = launch->group[0] * launch->group[1] * launch->group[2];
+  gt_wave **waves = worker->waves;
+  uint32_t live = 0;
+  for (uint32_t started = 0;
+       (started < items || live) && !__atomic_load_n(worker->cancelled, __ATOMIC_RELAXED);) {
+    if (started < items) {
+      if (!waves[live])
+        waves[live] = g_new0(gt_wave, 1);
+      start_wave(worker, waves[live++], started, MIN(launch->wave_size, items - started));
+      started += launch->wave_size;
+    }
+
+    bool all_arrived = started >= items;
+    for (uint32_t i = 0; i < live;) {
+      gt_wave *wave = waves[i];
+      run_wave(worker, wave);
+      if (wave->ready) {
+        all_arrived &= waves[i++]->at_barrier;
+      } else {
+        waves[i] = waves[--live];
+        waves[live] = wave;
+      }
+    }
+    for (uint32_t i = 0; all_arrived && i < live; i++)
+      waves[i]->at_barrier = false;
+  }
+}

@@ -1,0 +1,55 @@
+/* The wave scheduler, as the retargeted IR and the HIP calls see it.
+ *
+ * Each lane is a coroutine. It runs until it needs the rest of its wave, and then waits at a
+ * numbered point. When all of a wave's lanes wait, those at the earliest point act together and go
+ * on. convergence.c numbers the points so that this is where a GPU's lanes reconverge. */
+#ifndef GPUTOKEN_SIMULATOR_WAVE_H
+#define GPUTOKEN_SIMULATOR_WAVE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+  GT_MAX_LANES = 64,
+  GT_MAX_GROUP = 1024,
+  GT_MAX_SHARED = 64 << 10,
+  GT_LANE_STACK = 256 << 10
+};
+
+typedef enum gt_wave_operation {
+  GT_WAVE_SYNC,
+  GT_WAVE_SLEEP,
+  GT_WAVE_BARRIER,
+  GT_WAVE_BALLOT,
+  GT_WAVE_FIRST,   /* the first lane's value */
+  GT_WAVE_READ,    /* the value of the lane that `selector` names */
+  GT_WAVE_PULL,    /* the same, with the lane as a byte address */
+  GT_WAVE_PUSH,    /* sends the value to the lane at a byte address */
+  GT_WAVE_SWIZZLE, /* the value of the lane that a ds_swizzle pattern gives */
+} gt_wave_operation;
+
+typedef struct gt_launch {
+  const char *name;
+  void (*entry)(const void *arguments);
+  const void *arguments;
+  uint32_t grid[3], group[3]; /* work-groups, and work-items in each */
+  uint32_t wave_size;
+  uint32_t shared_bytes;
+} gt_launch;
+
+/* dispatch.c. Runs a kernel to its end. Returns NULL, or why it stopped, for g_free. */
+char *gt_dispatch(const gt_launch *launch);
+
+/* What the retargeted IR calls, always from a lane. wave.c: */
+uint64_t gt_sim_wave(uint32_t point, uint32_t operation, uint64_t value, uint64_t selector);
+void gt_sim_enter(uint32_t point);
+void gt_sim_leave(void);
+_Noreturn void gt_sim_stop(const char *place, const char *reason);
+void *gt_sim_shared(void);
+
+/* intrinsics.c: the host function that does what this intrinsic does, or NULL. */
+typedef void gt_function(void);
+gt_function *gt_intrinsic_model(const char *name);
+
+#endif
