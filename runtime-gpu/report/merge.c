@@ -43,7 +43,8 @@ static void add_row(json_t *rows, json_t *row, const char *const *sums) {
     json_int_t sum = 0;
     if (__builtin_add_overflow(gt_number_at(total, *sums), gt_number_at(row, *sums), &sum))
       sum = INT64_MAX;
-    json_object_set_new(total, *sums, json_integer(sum));
+    if (json_object_get(row, *sums))
+      json_object_set_new(total, *sums, json_integer(sum));
   }
 }
 

@@ -93,55 +93,54 @@ static int32_t signed_field(int32_t value, uint32_t offset, uint32_t width) {
   return width % 32 ? (int32_t)((uint32_t)(value >> offset % 32) << spare) >> spare : 0;
 }
 
-#define AMDGCN(name, function) {"llvm.amdgcn." name, (gt_function *)(function)}
-
-static const struct {
-  const char *name;
-  gt_function *function;
-} models[] = {
-    AMDGCN("workitem.id.x", item_x),
-    AMDGCN("workitem.id.y", item_y),
-    AMDGCN("workitem.id.z", item_z),
-    AMDGCN("workgroup.id.x", group_x),
-    AMDGCN("workgroup.id.y", group_y),
-    AMDGCN("workgroup.id.z", group_z),
-    AMDGCN("wavefrontsize", wave_size),
-    AMDGCN("implicitarg.ptr", implicit_arguments),
-    AMDGCN("dispatch.ptr", packet),
-    AMDGCN("kernarg.segment.ptr", kernel_arguments),
-    AMDGCN("mbcnt.lo", count_low),
-    AMDGCN("mbcnt.hi", count_high),
-    AMDGCN("inverse.ballot.i32", own_bit32),
-    AMDGCN("inverse.ballot.i64", own_bit64),
-    AMDGCN("is.shared", is_shared),
-    AMDGCN("is.private", is_private),
-    AMDGCN("s.memtime", ticks),
-    AMDGCN("s.memrealtime", ticks),
+static const gt_model models[] = {
+    GT_AMDGCN("workitem.id.x", item_x),
+    GT_AMDGCN("workitem.id.y", item_y),
+    GT_AMDGCN("workitem.id.z", item_z),
+    GT_AMDGCN("workgroup.id.x", group_x),
+    GT_AMDGCN("workgroup.id.y", group_y),
+    GT_AMDGCN("workgroup.id.z", group_z),
+    GT_AMDGCN("wavefrontsize", wave_size),
+    GT_AMDGCN("implicitarg.ptr", implicit_arguments),
+    GT_AMDGCN("dispatch.ptr", packet),
+    GT_AMDGCN("kernarg.segment.ptr", kernel_arguments),
+    GT_AMDGCN("mbcnt.lo", count_low),
+    GT_AMDGCN("mbcnt.hi", count_high),
+    GT_AMDGCN("inverse.ballot.i32", own_bit32),
+    GT_AMDGCN("inverse.ballot.i64", own_bit64),
+    GT_AMDGCN("is.shared", is_shared),
+    GT_AMDGCN("is.private", is_private),
+    GT_AMDGCN("s.memtime", ticks),
+    GT_AMDGCN("s.memrealtime", ticks),
     {"llvm.readsteadycounter", (gt_function *)ticks},
-    AMDGCN("rcp.f32", reciprocal32),
-    AMDGCN("rcp.f64", reciprocal64),
-    AMDGCN("rsq.f32", inverse_root32),
-    AMDGCN("rsq.f64", inverse_root64),
-    AMDGCN("sqrt.f32", sqrtf),
-    AMDGCN("sqrt.f64", sqrt),
-    AMDGCN("log.f32", log2f),
-    AMDGCN("exp2.f32", exp2f),
-    AMDGCN("sin.f32", sine_of_turns),
-    AMDGCN("cos.f32", cosine_of_turns),
-    AMDGCN("fract.f32", fraction32),
-    AMDGCN("fract.f64", fraction64),
-    AMDGCN("fmed3.f32", median),
-    AMDGCN("fmul.legacy", legacy_product),
-    AMDGCN("trig.preop.f64", two_over_pi),
-    AMDGCN("perm", permute_bytes),
-    AMDGCN("alignbyte", align_bytes),
-    AMDGCN("ubfe.i32", unsigned_field),
-    AMDGCN("sbfe.i32", signed_field),
+    GT_AMDGCN("rcp.f32", reciprocal32),
+    GT_AMDGCN("rcp.f64", reciprocal64),
+    GT_AMDGCN("rsq.f32", inverse_root32),
+    GT_AMDGCN("rsq.f64", inverse_root64),
+    GT_AMDGCN("sqrt.f32", sqrtf),
+    GT_AMDGCN("sqrt.f64", sqrt),
+    GT_AMDGCN("log.f32", log2f),
+    GT_AMDGCN("exp2.f32", exp2f),
+    GT_AMDGCN("sin.f32", sine_of_turns),
+    GT_AMDGCN("cos.f32", cosine_of_turns),
+    GT_AMDGCN("fract.f32", fraction32),
+    GT_AMDGCN("fract.f64", fraction64),
+    GT_AMDGCN("fmed3.f32", median),
+    GT_AMDGCN("fmul.legacy", legacy_product),
+    GT_AMDGCN("trig.preop.f64", two_over_pi),
+    GT_AMDGCN("perm", permute_bytes),
+    GT_AMDGCN("alignbyte", align_bytes),
+    GT_AMDGCN("ubfe.i32", unsigned_field),
+    GT_AMDGCN("sbfe.i32", signed_field),
 };
 
-gt_function *gt_intrinsic_model(const char *name) {
-  for (size_t i = 0; i < G_N_ELEMENTS(models); i++)
-    if (strcmp(models[i].name, name) == 0)
-      return models[i].function;
+gt_function *gt_find_model(const gt_model *table, size_t count, const char *name) {
+  for (size_t i = 0; i < count; i++)
+    if (strcmp(table[i].name, name) == 0)
+      return table[i].function;
   return NULL;
+}
+
+gt_function *gt_intrinsic_model(const char *name) {
+  return gt_find_model(models, G_N_ELEMENTS(models), name);
 }

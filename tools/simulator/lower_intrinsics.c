@@ -4,7 +4,8 @@
 
 #include "passes/pass.h"
 
-#define WAVE_FUNCTION ((gt_function *)gt_sim_wave)
+/* Marks a call whose first argument is its point. */
+#define WAITS "gputoken-waits"
 enum { NO_OPERAND = -1 };
 
 static const struct {
@@ -17,7 +18,6 @@ static const struct {
     {"readlane", GT_WAVE_READ, 0, 1},
     {"ds.bpermute", GT_WAVE_PULL, 1, 0},
     {"ds.permute", GT_WAVE_PUSH, 1, 0},
-    {"ds.swizzle", GT_WAVE_SWIZZLE, 0, 1},
     {"s.barrier", GT_WAVE_BARRIER, NO_OPERAND, NO_OPERAND},
     {"wave.barrier", GT_WAVE_SYNC, NO_OPERAND, NO_OPERAND},
     {"s.sleep", GT_WAVE_SLEEP, NO_OPERAND, NO_OPERAND},
@@ -43,6 +43,13 @@ LLVMValueRef gt_build_host_call(LLVMBuilderRef builder, gt_function *function, L
                         arguments, count, "");
 }
 
+static LLVMValueRef mark_waiting(LLVMValueRef call) {
+  LLVMAddCallSiteAttribute(
+      call, GT_FUNCTION_INDEX,
+      LLVMCreateStringAttribute(LLVMGetValueContext(call), WAITS, strlen(WAITS), "", 0));
+  return call;
+}
+
 LLVMValueRef gt_build_wave_call(LLVMBuilderRef builder, gt_wave_operation operation,
                                 LLVMValueRef value, LLVMValueRef selector) {
   LLVMContextRef context = LLVMGetBuilderContext(builder);
@@ -51,13 +58,13 @@ LLVMValueRef gt_build_wave_call(LLVMBuilderRef builder, gt_wave_operation operat
   LLVMValueRef arguments[] = {LLVMConstNull(i32), LLVMConstInt(i32, operation, false),
                               value ? gt_coerce(builder, value, i64) : LLVMConstNull(i64),
                               selector ? gt_coerce(builder, selector, i64) : LLVMConstNull(i64)};
-  return gt_build_host_call(builder, WAVE_FUNCTION, i64, arguments, G_N_ELEMENTS(arguments));
+  return mark_waiting(gt_build_host_call(builder, (gt_function *)gt_sim_wave, i64, arguments,
+                                         G_N_ELEMENTS(arguments)));
 }
 
 bool gt_is_wave_call(LLVMValueRef instruction) {
   return gt_is_call(instruction) &&
-         LLVMGetCalledValue(instruction) ==
-             gt_host_address(LLVMGetValueContext(instruction), (uintptr_t)WAVE_FUNCTION, 0);
+         LLVMGetCallSiteStringAttribute(instruction, GT_FUNCTION_INDEX, WAITS, strlen(WAITS));
 }
 
 static void stop(LLVMBuilderRef builder, LLVMValueRef call, const char *reason) {
@@ -128,20 +135,26 @@ static bool lower_comparison(LLVMBuilderRef builder, LLVMValueRef call, const ch
   return true;
 }
 
+static LLVMTypeRef widened(LLVMTypeRef type) {
+  LLVMContextRef context = LLVMGetTypeContext(type);
+  return type == LLVMInt1TypeInContext(context) ? LLVMInt32TypeInContext(context) : type;
+}
+
 static bool lower_by_model(LLVMBuilderRef builder, LLVMValueRef call, const char *full_name) {
-  gt_function *model = gt_intrinsic_model(full_name);
+  gt_function *move = gt_lane_move_model(full_name);
+  gt_function *model = move ? move : gt_intrinsic_model(full_name);
   if (!model)
     return false;
-  unsigned count = LLVMGetNumArgOperands(call);
-  g_autofree LLVMValueRef *arguments = g_new(LLVMValueRef, count);
-  for (unsigned i = 0; i < count; i++)
-    arguments[i] = LLVMGetOperand(call, i);
-  LLVMContextRef context = LLVMGetValueContext(call);
-  LLVMTypeRef type = LLVMTypeOf(call);
-  LLVMTypeRef result =
-      type == LLVMInt1TypeInContext(context) ? LLVMInt32TypeInContext(context) : type;
-  gt_replace_call(
-      call, gt_coerce(builder, gt_build_host_call(builder, model, result, arguments, count), type));
+  g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+  if (move)
+    g_ptr_array_add(arguments, LLVMConstNull(LLVMInt32TypeInContext(LLVMGetValueContext(call))));
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+    LLVMValueRef argument = LLVMGetOperand(call, i);
+    g_ptr_array_add(arguments, gt_coerce(builder, argument, widened(LLVMTypeOf(argument))));
+  }
+  LLVMValueRef result = gt_build_host_call(builder, model, widened(LLVMTypeOf(call)),
+                                           (LLVMValueRef *)arguments->pdata, arguments->len);
+  gt_replace_call(call, gt_coerce(builder, move ? mark_waiting(result) : result, LLVMTypeOf(call)));
   return true;
 }
 

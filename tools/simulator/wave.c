@@ -106,22 +106,12 @@ static uint64_t earliest_lanes(const gt_wave *wave) {
   return group;
 }
 
-static uint64_t swizzled(uint64_t lane, uint64_t pattern) {
-  if (pattern >> 12 == 8)
-    return (lane & ~UINT64_C(3)) | (pattern >> 2 * (lane & 3) & 3);
-  if (pattern >> 15)
-    gt_sim_stop(NULL, "uses a mode of ds_swizzle that the simulator lacks");
-  return (lane & 32) | (((lane & pattern) | pattern >> 5) ^ pattern >> 10) % 32;
-}
-
 static uint64_t source_lane(const gt_lane *lane, uint64_t group) {
   switch (lane->operation) {
   case GT_WAVE_READ:
     return lane->selector;
   case GT_WAVE_PULL:
     return lane->selector / 4;
-  case GT_WAVE_SWIZZLE:
-    return swizzled(lane->number, lane->selector);
   default:
     return (uint64_t)__builtin_ctzll(group);
   }

@@ -22,11 +22,10 @@ typedef enum gt_wave_operation {
   GT_WAVE_SLEEP,
   GT_WAVE_BARRIER,
   GT_WAVE_BALLOT,
-  GT_WAVE_FIRST,   /* the first lane's value */
-  GT_WAVE_READ,    /* the value of the lane that `selector` names */
-  GT_WAVE_PULL,    /* the same, with the lane as a byte address */
-  GT_WAVE_PUSH,    /* sends the value to the lane at a byte address */
-  GT_WAVE_SWIZZLE, /* the value of the lane that a ds_swizzle pattern gives */
+  GT_WAVE_FIRST, /* the first lane's value */
+  GT_WAVE_READ,  /* the value of the lane that `selector` names */
+  GT_WAVE_PULL,  /* the same, with the lane as a byte address */
+  GT_WAVE_PUSH,  /* sends the value to the lane at a byte address */
 } gt_wave_operation;
 
 typedef struct gt_launch {
@@ -51,5 +50,7 @@ void *gt_sim_shared(void);
 /* intrinsics.c: the host function that does what this intrinsic does, or NULL. */
 typedef void gt_function(void);
 gt_function *gt_intrinsic_model(const char *name);
+/* lane_moves.c: the same for one that waits for the wave, and so takes a point first. */
+gt_function *gt_lane_move_model(const char *name);
 
 #endif

@@ -67,6 +67,14 @@ extern __attribute__((tls_model("initial-exec"))) _Thread_local gt_worker *gt_se
 /* wave.c */
 void gt_run_group(gt_worker *worker);
 
+/* intrinsics.c */
+typedef struct gt_model {
+  const char *name;
+  gt_function *function;
+} gt_model;
+#define GT_AMDGCN(name, function) {"llvm.amdgcn." name, (gt_function *)(function)}
+gt_function *gt_find_model(const gt_model *table, size_t count, const char *name);
+
 /* hostcall.c */
 gt_hostcalls *gt_hostcalls_create(void);
 void gt_serve_hostcalls(gt_hostcalls *hostcalls);
