@@ -12,7 +12,6 @@ typedef struct state {
   GHashTable *entry_bodies;
   GHashTable *copies; /* of wrappers, by what they were made for */
   json_t *manifest;
-  bool llvm_is_extended; /* LLVM's pass would take any call that keeps its type */
   bool remarks, changed;
 } state;
 
@@ -111,12 +110,6 @@ static void collect(state *s, LLVMValueRef function, const carrier *copy) {
   bool untouchable = LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage ||
                      gt_has_attribute(function, GT_FUNCTION_INDEX, "naked");
   bool opted_in = gt_opts_in(s->pass, function) && !untouchable;
-  if (in_entry && opted_in &&
-      gt_has_attribute(function, GT_FUNCTION_INDEX, "sanitize_alloc_token")) {
-    /* Or LLVM's own pass would take what is left here. */
-    gt_remove_attribute(function, GT_FUNCTION_INDEX, "sanitize_alloc_token");
-    s->changed = true;
-  }
 
   g_autoptr(GPtrArray) token_ids = NULL;
   GT_FOR_CALLS (call, function) {
@@ -210,9 +203,8 @@ static void rewrite(state *s, const gt_allocation *site) {
   } else {
     if (site->origin)
       gt_mark_origin(pass, site->call, site->origin);
-    if (s->llvm_is_extended || site->carried || pass->options->all_functions)
-      LLVMSetMetadata(site->call, s->callees.type_kind,
-                      site->type && !s->llvm_is_extended ? site->type->metadata : NULL);
+    if (site->type && (site->carried || pass->options->all_functions))
+      LLVMSetMetadata(site->call, s->callees.type_kind, site->type->metadata);
     gt_call_token_form(&s->callees, site->call, site->token);
   }
 }
@@ -258,7 +250,6 @@ static void rewrite_all(state *s) {
 }
 
 bool gt_alloc_token(gt_pass *pass) {
-  static const char extended[] = "alloc-token-extended";
   bool wants_manifest = pass->options->manifest && !pass->repeat && !gt_is_spared(pass);
   g_autoptr(GArray) sites = g_array_new(false, false, sizeof(gt_allocation));
   g_autoptr(GHashTable) entry_bodies = gt_entry_point_bodies(pass);
@@ -270,7 +261,6 @@ bool gt_alloc_token(gt_pass *pass) {
              .entry_bodies = entry_bodies,
              .copies = copies,
              .manifest = manifest,
-             .llvm_is_extended = LLVMGetModuleFlag(pass->module, extended, strlen(extended)),
              .remarks = gt_wants_remarks(pass->context, GT_TOKEN_PASS) && !gt_is_spared(pass)};
   s.callees = gt_callees_start(&s.tokens);
 

@@ -1,6 +1,7 @@
 /* Takes malloc, free, new and delete over from the toolchain. Its headers define them, weakly, on
  * top of its own heap; inlined, they would lose the type and bring that heap along. A program's
- * own definitions are strong, and stay. */
+ * own definitions are strong, and stay. On a device LLVM knows no library, so the declarations are
+ * told what they do. */
 #include "entry_points.h"
 
 static bool is_toolchains(LLVMValueRef function, const gt_allocator *allocator) {
@@ -13,7 +14,7 @@ static bool is_toolchains(LLVMValueRef function, const gt_allocator *allocator) 
 }
 
 bool gt_claim_allocators(gt_pass *pass) {
-  if (!gt_uses_heap(pass))
+  if (!pass->target->is_device)
     return false;
   /* By name, since dropping one body may erase other functions. */
   g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -26,11 +27,13 @@ bool gt_claim_allocators(gt_pass *pass) {
   for (unsigned i = 0; i < names->len; i++) {
     LLVMValueRef function = LLVMGetNamedFunction(pass->module, names->pdata[i]);
     gt_entry entry = gt_parse_entry(pass, names->pdata[i]);
-    if (function && !LLVMIsDeclaration(function) && is_toolchains(function, entry.allocator))
+    if (function && gt_uses_heap(pass) && !LLVMIsDeclaration(function) &&
+        is_toolchains(function, entry.allocator))
       gt_drop_body(function);
     if (!function || !LLVMIsDeclaration(function))
       continue;
-    gt_allow_null(function);
+    if (gt_uses_heap(pass))
+      gt_allow_null(function);
     if (gt_fits_entry(pass, entry, LLVMGlobalGetValueType(function), true))
       gt_add_allocator_facts(pass, function, entry.allocator);
   }

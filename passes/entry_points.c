@@ -156,8 +156,8 @@ static LLVMValueRef check_existing(gt_pass *pass, LLVMValueRef symbol, LLVMTypeR
 LLVMValueRef gt_declare_entry(gt_pass *pass, const char *name, LLVMTypeRef type,
                               LLVMValueRef callee, const gt_allocator *allocator,
                               LLVMValueRef call) {
-  static const char *const of_the_body[] = {
-      "sanitize_alloc_token", "alwaysinline", "norecurse", "memory", "nosync", "nofree"};
+  static const char *const of_the_body[] = {"alwaysinline", "norecurse", "memory", "nosync",
+                                            "nofree"};
   LLVMValueRef entry = gt_find_symbol(pass->module, name);
   if (entry)
     return check_existing(pass, entry, type, allocator, call);

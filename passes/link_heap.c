@@ -206,6 +206,8 @@ static void inline_where_it_pays(LLVMValueRef function) {
 static void run_target_passes(gt_pass *pass, const char *processor) {
   g_autoptr(GPtrArray) unoptimized = g_ptr_array_new_with_free_func(g_free);
   GT_FOR_FUNCTIONS (function, pass->module) {
+    GT_FOR_ROWS (gt_name, key, pass->target->untrue_with_heap)
+      LLVMRemoveStringAttributeAtIndex(function, GT_FUNCTION_INDEX, *key, (unsigned)strlen(*key));
     if (gt_has_attribute(function, GT_FUNCTION_INDEX, "optnone") && *gt_name_of(function)) {
       g_ptr_array_add(unoptimized, g_strdup(gt_name_of(function)));
       gt_remove_attribute(function, GT_FUNCTION_INDEX, "optnone");

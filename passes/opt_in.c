@@ -1,30 +1,38 @@
 /* Which functions get tokens. */
 #include "callees.h"
 
+#define OUR_MARK "gputoken-tokens"
+
 bool gt_is_spared(const gt_pass *pass) {
   return pass->options->device_only && !pass->target->is_device;
 }
 
 bool gt_opts_in(const gt_pass *pass, LLVMValueRef function) {
   return (pass->options->all_functions ||
-          gt_has_attribute(function, GT_FUNCTION_INDEX, "sanitize_alloc_token")) &&
+          LLVMGetStringAttributeAtIndex(function, GT_FUNCTION_INDEX, OUR_MARK, strlen(OUR_MARK))) &&
          !gt_has_attribute(function, GT_FUNCTION_INDEX, "disable_sanitizer_instrumentation") &&
          !gt_is_spared(pass);
 }
 
-/* Clang marks both sides of an offloading compile, and its own pass would take the host's. */
-bool gt_spare_host(gt_pass *pass) {
-  if (!gt_is_spared(pass))
-    return false;
-  unsigned kind = gt_metadata_kind(pass->context, "alloc_token");
+/* LLVM's own pass is in every pipeline. It would take the calls that we leave, such as the malloc
+ * of an entry point once that is inlined, and the host's side of an offloading compile. So LLVM's
+ * mark is replaced by ours. */
+bool gt_take_marks(gt_pass *pass) {
+  static const char name[] = "sanitize_alloc_token";
+  unsigned llvms_mark = LLVMGetEnumAttributeKindForName(name, strlen(name));
+  LLVMAttributeRef our_mark =
+      LLVMCreateStringAttribute(pass->context, OUR_MARK, strlen(OUR_MARK), "", 0);
+  unsigned type_kind = gt_metadata_kind(pass->context, "alloc_token");
   bool changed = false;
   GT_FOR_FUNCTIONS (function, pass->module) {
-    if (!gt_has_attribute(function, GT_FUNCTION_INDEX, "sanitize_alloc_token"))
+    if (!LLVMGetEnumAttributeAtIndex(function, GT_FUNCTION_INDEX, llvms_mark))
       continue;
-    gt_remove_attribute(function, GT_FUNCTION_INDEX, "sanitize_alloc_token");
-    GT_FOR_CALLS (call, function) {
-      LLVMSetMetadata(call, kind, NULL);
-    }
+    LLVMRemoveEnumAttributeAtIndex(function, GT_FUNCTION_INDEX, llvms_mark);
+    if (gt_is_spared(pass))
+      GT_FOR_CALLS (call, function)
+        LLVMSetMetadata(call, type_kind, NULL);
+    else
+      LLVMAddAttributeAtIndex(function, GT_FUNCTION_INDEX, our_mark);
     changed = true;
   }
   return changed;

@@ -35,7 +35,7 @@ gputoken_diagnostic gt_locate(LLVMModuleRef module, LLVMValueRef value, const ch
   gt_report((pass)->diagnostics, gt_locate((pass)->module, value, rule), __VA_ARGS__)
 
 /* Each returns whether it changed the module. */
-bool gt_spare_host(gt_pass *pass);
+bool gt_take_marks(gt_pass *pass);
 bool gt_claim_allocators(gt_pass *pass);
 bool gt_alloc_token(gt_pass *pass);
 bool gt_define_stubs(gt_pass *pass);

@@ -18,7 +18,7 @@ static const struct {
   unsigned hooks;
   const char *name; /* under which it also runs apart from the rest */
 } steps[] = {
-    {gt_spare_host, ALWAYS, "gputoken-alloc-token"},
+    {gt_take_marks, ALWAYS, "gputoken-alloc-token"},
     {gt_claim_allocators, ALWAYS, NULL},
     /* Early, before inlining hides the types; late, for calls that have become direct. */
     {gt_alloc_token, ALWAYS, "gputoken-alloc-token"},

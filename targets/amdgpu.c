@@ -8,6 +8,8 @@ static const gt_allocator allocators[] = {
     {"__ockl_dm_dealloc", "b", GT_RELEASE, .beneath_malloc = true},
 };
 
+static const gt_name untrue_with_heap[] = {"amdgpu-no-workgroup-id-x", "amdgpu-no-workitem-id-x"};
+
 const gt_target gt_target_amdgpu = {
     .name = "amdgpu",
     .architectures = GT_SPAN(architectures),
@@ -17,6 +19,7 @@ const gt_target gt_target_amdgpu = {
     .heap = "amdgpu",
     /* A kernel that called an unknown function has asked for every input, a hostcall buffer too. */
     .after_linking = "amdgpu-attributor",
+    .untrue_with_heap = GT_SPAN(untrue_with_heap),
     .global_space = 1,
     .constant_space = 4,
     .simulated = true,

@@ -2,8 +2,10 @@
 
 #include <string.h>
 
-static const gt_target *const devices[] = {&gt_target_amdgpu, &gt_target_nvptx, &gt_target_spirv,
-                                           &gt_target_spirv_shader, &gt_target_directx};
+/* Shaders go before kernels, or "spirv" would pass for a version of "spir". */
+static const gt_target *const devices[] = {&gt_target_amdgpu, &gt_target_nvptx,
+                                           &gt_target_spirv_shader, &gt_target_spirv,
+                                           &gt_target_directx};
 
 /* An architecture may be followed by its version: dxilv1.5, spirv1.6, spirv64v1.4. */
 static bool has_architecture(const char *triple, const char *architecture) {

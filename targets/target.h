@@ -52,6 +52,7 @@ typedef struct gt_target {
 
   const char *heap;          /* names the heap's bitcode; without one, stubs forward the calls */
   const char *after_linking; /* LLVM passes that must see the module with its heap */
+  GT_SPAN_OF(gt_name) untrue_with_heap; /* attributes that deny what the heap needs */
   unsigned global_space, constant_space;
   bool lacks_weak_linkage;
   bool simulated; /* the simulator can run its IR */

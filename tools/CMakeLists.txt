@@ -23,5 +23,6 @@ target_compile_definitions(gputoken-cli PRIVATE
 target_link_libraries(gputoken-cli PRIVATE gputoken-passes gputoken-report)
 set_target_properties(gputoken-cli PROPERTIES OUTPUT_NAME gputoken)
 
+add_subdirectory(bench)
 add_subdirectory(simulator)
 add_dependencies(gputoken-cli gputoken-plugin gputoken-hip gputoken-simulator)

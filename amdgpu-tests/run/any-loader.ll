@@ -10,7 +10,7 @@
 ;
 ; The plugin in llc needs no other step.
 ; RUN: env GPUTOKEN_OPTIONS='--simulate --heap-size=8M' \
-; RUN:   llc --load-pass-plugin=%plugin -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -filetype=obj %s -o %t.o
+; RUN:   llc --load-pass-plugin=%plugin -mtriple=amdgcn-amd-amdhsa -filetype=obj %s -o %t.o
 ; RUN: ld.lld -shared --no-undefined %t.o -o %t.co
 ; RUN: %t.loader %t.co fill 1 | FileCheck %s
 ;

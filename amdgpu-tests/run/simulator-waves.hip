@@ -1,6 +1,6 @@
 // RUN: %run %s --offload-arch=gfx90a | FileCheck %s -D#WAVE=64
-// RUN: %run %s --offload-arch=gfx1100 -O0 | FileCheck %s -D#WAVE=32
-// RUN: %run %s --offload-arch=gfx1201 -mwavefrontsize64 | FileCheck %s -D#WAVE=64
+// RUN: %run %s --offload-arch=gfx942 -O0 | FileCheck %s -D#WAVE=64
+// RUN: %run %s --offload-arch=gfx1100 -O1 | FileCheck %s -D#WAVE=32
 #include "../Inputs/test.h"
 
 #include <cassert>

@@ -26,7 +26,7 @@ uint64_t gt_allocate_small(uint64_t token, uint32_t granules, bool uniform) {
     uint32_t rank = gt_rank(group);
     gt_grant grant = {0};
     if (rank == 0) {
-      uint32_t salt = (gt_noise() + gt_lane()) * 0x9e3779b1U;
+      uint32_t salt = gt_noise() * 0x9e3779b1U;
       grant = gt_take_freed(bin, granules, gt_lane_count(group), salt ^ salt >> 15);
       if (!grant.bits)
         grant = gt_take_fresh(bin, granules, gt_lane_count(group));

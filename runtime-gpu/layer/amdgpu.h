@@ -1,5 +1,5 @@
 /* Lanes and atomics on AMDGPU. One build serves every processor: a 64-bit mask suits both wave
- * sizes, and nothing here needs a kernel input. */
+ * sizes. */
 #ifndef GPUTOKEN_RUNTIME_LAYER_AMDGPU_H
 #define GPUTOKEN_RUNTIME_LAYER_AMDGPU_H
 
@@ -41,7 +41,10 @@ static inline void gt_sync(gt_lanes group) {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-static inline uint32_t gt_noise(void) { return (uint32_t)__builtin_readcyclecounter(); }
+/* Not the clock, which LLVM's default processor lacks. */
+static inline uint32_t gt_noise(void) {
+  return (__builtin_amdgcn_workgroup_id_x() << 10) + __builtin_amdgcn_workitem_id_x();
+}
 static inline void gt_pause(void) { __builtin_amdgcn_s_sleep(32); }
 static inline float gt_reciprocal(float value) { return __builtin_amdgcn_rcpf(value); }
 

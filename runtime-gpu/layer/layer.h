@@ -8,7 +8,7 @@
  *   gt_first32(active, value)    the value of the first lane that gt_active returned
  *   gt_from_lane32(group, v, n)  the value of lane n
  *   gt_sync(group)               orders the group's earlier accesses before its later ones
- *   gt_noise, gt_pause           a number that differs between waves; a short sleep
+ *   gt_noise, gt_pause           a number that differs between lanes; a short sleep
  *   gt_reciprocal                1/x to within a few units in the last place
  *
  * Every lane of a group must reach an operation that takes that group. */
