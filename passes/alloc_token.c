@@ -1,7 +1,8 @@
 /* gputoken-alloc-token: gives each allocation site its token.
  *
- * Sites are collected first, in program order, since two modes count them. Then each wrapper is
- * copied for the tokens that reach it, while its body is still plain. Then the calls change. */
+ * Sites get their tokens in program order, since two modes count them. Those with no clear type
+ * may be inside wrappers, so they wait until each wrapper has been copied for the tokens that
+ * reach it. */
 #include "sites.h"
 
 typedef struct state {
@@ -49,7 +50,7 @@ static bool examine(state *s, gt_allocation *site, bool opted_in, bool in_entry)
   if (callee->role == GT_INTRINSIC)
     return false;
   site->type =
-      gt_type_from(&s->tokens, LLVMGetMetadata(site->call, s->callees.type_kind), site->call);
+      gt_type_from(&s->tokens, gt_attachment(site->call, s->callees.type_kind), site->call);
   if (callee->role == GT_ENTRY_POINT) {
     if (s->manifest)
       list_again(s, site);
@@ -62,7 +63,7 @@ static bool examine(state *s, gt_allocation *site, bool opted_in, bool in_entry)
     site->type = gt_type_from(&s->tokens, gt_type_from_debug_info(site->call), site->call);
   if (!known && !site->type)
     return callee->role == GT_REPLACED && leave(s, site, GT_LEFT_REPLACED);
-  if (LLVMGetMetadata(site->call, s->callees.plain_kind))
+  if (s->pass->has_run && gt_attachment(site->call, s->callees.plain_kind))
     return false;
   if (in_entry) {
     gt_keep_plain(site->call);
@@ -80,18 +81,64 @@ static bool examine(state *s, gt_allocation *site, bool opted_in, bool in_entry)
 
   site->to_wrapper = callee->role == GT_NAMED_WRAPPER;
   if (known || (options->extended && callee->role == GT_OTHER &&
-                LLVMGetMetadata(site->call, s->callees.type_kind)))
+                gt_attachment(site->call, s->callees.type_kind)))
     return true;
   site->to_wrapper = gt_wraps(&s->callees, callee);
   return site->to_wrapper ||
          leave(s, site, callee->role == GT_REPLACED ? GT_LEFT_REPLACED : GT_LEFT_UNKNOWN);
 }
 
+static void tell_user(state *s, const gt_allocation *site) {
+  if (s->remarks && !site->carried)
+    gt_remark_token(s->pass, site);
+  if (s->manifest && !site->carried)
+    json_array_append_new(s->manifest,
+                          gt_manifest_site(s->pass, site, LLVMConstIntGetZExtValue(site->token)));
+}
+
+static void fold_token_id(state *s, const gt_allocation *site) {
+  LLVMTypeRef type = LLVMTypeOf(site->call);
+  uint64_t token = LLVMConstIntGetZExtValue(site->token);
+  unsigned bits = LLVMGetIntTypeWidth(type);
+  if (bits < 64 && token >> bits)
+    GT_ERROR(s->pass, site->call, "narrow-token",
+             "this token does not fit in %u bits; ask for a wider one, or set --max-tokens", bits);
+  else
+    gt_replace_call(site->call, LLVMConstInt(type, token, false));
+}
+
+static void rewrite(state *s, const gt_allocation *site) {
+  gt_pass *pass = s->pass;
+  tell_user(s, site);
+  s->changed = true;
+  if (site->callee->role == GT_TOKEN_ID) {
+    fold_token_id(s, site);
+  } else if (site->to_wrapper) {
+    LLVMSetMetadata(site->call, s->callees.type_kind, NULL);
+    LLVMTypeRef type = LLVMGlobalGetValueType(site->copy);
+    if (LLVMIsAConstant(site->token))
+      gt_retarget_call(site->call, type, site->copy, NULL);
+    else
+      gt_append_token(pass, site->call, type, site->copy, site->token);
+  } else {
+    if (site->origin)
+      gt_mark_origin(pass, site->call, site->origin);
+    if (site->type && (site->carried || pass->options->all_functions))
+      LLVMSetMetadata(site->call, s->callees.type_kind,
+                      LLVMMetadataAsValue(pass->context, site->type->node));
+    gt_call_token_form(&s->callees, site->call, site->token);
+  }
+}
+
+/* A site that no wrapper's copy will want changes at once, while it is in the cache. */
 static void add_site(state *s, gt_allocation *site) {
-  site->token = LLVMConstInt(s->pass->token_type, gt_next_token(&s->tokens, site->type), false);
+  site->token = gt_next_token(&s->tokens, site->type);
   if (s->pass->options->profile)
     site->origin = gt_origin(s->pass, site->call, site->type ? site->type->name : "");
-  g_array_append_val(s->sites, *site);
+  if (site->to_wrapper || gt_is_vague(site->type))
+    g_array_append_val(s->sites, *site);
+  else
+    rewrite(s, site);
 }
 
 static void add_carried(state *s, gt_allocation *site, const gt_allocation *from) {
@@ -107,9 +154,10 @@ static void add_carried(state *s, gt_allocation *site, const gt_allocation *from
 static void collect(state *s, LLVMValueRef function, const carrier *copy) {
   bool in_entry = g_hash_table_contains(s->entry_bodies, function);
   /* The code that counts is elsewhere, or is not ours to add to. */
-  bool untouchable = LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage ||
-                     gt_has_attribute(function, GT_FUNCTION_INDEX, "naked");
-  bool opted_in = gt_opts_in(s->pass, function) && !untouchable;
+  bool untouchable =
+      LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage ||
+      LLVMGetEnumAttributeAtIndex(function, GT_FUNCTION_INDEX, s->callees.naked_kind);
+  bool opted_in = gt_opts_in(&s->callees, function) && !untouchable;
 
   g_autoptr(GPtrArray) token_ids = NULL;
   GT_FOR_CALLS (call, function) {
@@ -166,47 +214,6 @@ static void export_token_form(state *s, LLVMValueRef wrapper) {
                                                                       : LLVMWeakAnyLinkage);
   LLVMSetVisibility(form, LLVMGetVisibility(wrapper));
   s->changed = true;
-}
-
-static void tell_user(state *s, const gt_allocation *site) {
-  if (s->remarks && !site->carried)
-    gt_remark_token(s->pass, site);
-  if (s->manifest && !site->carried)
-    json_array_append_new(s->manifest,
-                          gt_manifest_site(s->pass, site, LLVMConstIntGetZExtValue(site->token)));
-}
-
-static void fold_token_id(state *s, const gt_allocation *site) {
-  LLVMTypeRef type = LLVMTypeOf(site->call);
-  uint64_t token = LLVMConstIntGetZExtValue(site->token);
-  unsigned bits = LLVMGetIntTypeWidth(type);
-  if (bits < 64 && token >> bits)
-    GT_ERROR(s->pass, site->call, "narrow-token",
-             "this token does not fit in %u bits; ask for a wider one, or set --max-tokens", bits);
-  else
-    gt_replace_call(site->call, LLVMConstInt(type, token, false));
-}
-
-static void rewrite(state *s, const gt_allocation *site) {
-  gt_pass *pass = s->pass;
-  tell_user(s, site);
-  s->changed = true;
-  if (site->callee->role == GT_TOKEN_ID) {
-    fold_token_id(s, site);
-  } else if (site->to_wrapper) {
-    LLVMSetMetadata(site->call, s->callees.type_kind, NULL);
-    LLVMTypeRef type = LLVMGlobalGetValueType(site->copy);
-    if (LLVMIsAConstant(site->token))
-      gt_retarget_call(site->call, type, site->copy, NULL);
-    else
-      gt_append_token(pass, site->call, type, site->copy, site->token);
-  } else {
-    if (site->origin)
-      gt_mark_origin(pass, site->call, site->origin);
-    if (site->type && (site->carried || pass->options->all_functions))
-      LLVMSetMetadata(site->call, s->callees.type_kind, site->type->metadata);
-    gt_call_token_form(&s->callees, site->call, site->token);
-  }
 }
 
 static void copy_wrappers(state *s) {

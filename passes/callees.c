@@ -10,7 +10,9 @@ gt_callees gt_callees_start(gt_tokens *tokens) {
                       .tokens = tokens,
                       .known = g_hash_table_new_full(NULL, NULL, NULL, free_info),
                       .type_kind = gt_metadata_kind(tokens->pass->context, "alloc_token"),
-                      .plain_kind = gt_metadata_kind(tokens->pass->context, "nosanitize")};
+                      .plain_kind = gt_metadata_kind(tokens->pass->context, "nosanitize"),
+                      .naked_kind = gt_attribute_kind("naked"),
+                      .opt_out_kind = gt_attribute_kind("disable_sanitizer_instrumentation")};
 }
 
 void gt_callees_finish(gt_callees *callees) { g_hash_table_unref(callees->known); }
@@ -57,18 +59,24 @@ static gt_callee_info *classify(const gt_pass *pass, LLVMValueRef call, bool dir
   return info;
 }
 
-gt_callee_info *gt_callee_of(gt_callees *callees, LLVMValueRef call) {
-  LLVMValueRef called = LLVMGetCalledValue(call);
+/* All indirect calls share the entry for NULL. */
+static gt_callee_info *look_up(gt_callees *callees, LLVMValueRef call) {
+  LLVMValueRef called = gt_callee(call) ? LLVMGetCalledValue(call) : NULL;
   gt_callee_info *info = g_hash_table_lookup(callees->known, called);
-  if (!info) {
-    called = gt_callee(call) ? called : NULL;
-    info = g_hash_table_lookup(callees->known, called);
-  }
   if (!info) {
     info = classify(callees->pass, call, called);
     g_hash_table_insert(callees->known, called, info);
   }
+  return info;
+}
 
+gt_callee_info *gt_callee_of(gt_callees *callees, LLVMValueRef call) {
+  LLVMValueRef called = LLVMGetCalledValue(call);
+  if (called != callees->last_called) {
+    callees->last_called = called;
+    callees->last_info = look_up(callees, call);
+  }
+  gt_callee_info *info = callees->last_info;
   LLVMTypeRef type = LLVMGetCalledFunctionType(call);
   if (type != info->call_type && info->function) {
     /* C calls a function that has no prototype as if it were variadic. */
@@ -127,6 +135,7 @@ static LLVMValueRef fast_form(gt_pass *pass, gt_callee_info *info, LLVMValueRef 
     form = gt_declare_function(pass->module, name, LLVMGlobalGetValueType(model),
                                LLVMGetPointerAddressSpace(LLVMTypeOf(model)));
     gt_copy_attributes(model, form);
+    LLVMSetFunctionCallConv(form, LLVMGetFunctionCallConv(model));
   } else {
     form = declare(pass, info, call, name, info->plain_type);
     g_hash_table_insert(info->fast_forms, NULL, is_new ? form : model);
@@ -153,13 +162,12 @@ static bool takes_fast_form(const gt_pass *pass, const gt_callee_info *info, LLV
 
 /* LLVM may remove a new-expression's call, though not a call of operator new by name. */
 static void mark_removable(const gt_pass *pass, gt_callee_info *info, LLVMValueRef call) {
-  static const char kind[] = "allockind";
   static const char family[] = "alloc-family";
   if (!info->kind) {
     LLVMValueRef model = LLVMAddFunction(pass->module, "", info->plain_type);
     gt_add_allocator_facts(pass, model, info->entry.allocator);
-    info->kind = LLVMGetEnumAttributeAtIndex(model, GT_FUNCTION_INDEX,
-                                             LLVMGetEnumAttributeKindForName(kind, strlen(kind)));
+    info->kind =
+        LLVMGetEnumAttributeAtIndex(model, GT_FUNCTION_INDEX, gt_attribute_kind("allockind"));
     info->family = LLVMGetStringAttributeAtIndex(model, GT_FUNCTION_INDEX, family, strlen(family));
     LLVMDeleteFunction(model);
   }

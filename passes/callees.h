@@ -37,7 +37,9 @@ typedef struct gt_callees {
   gt_pass *pass;
   gt_tokens *tokens;
   GHashTable *known;
-  unsigned type_kind, plain_kind;
+  LLVMValueRef last_called;
+  gt_callee_info *last_info;
+  unsigned type_kind, plain_kind, naked_kind, opt_out_kind;
 } gt_callees;
 
 gt_callees gt_callees_start(gt_tokens *tokens);
@@ -57,7 +59,7 @@ bool gt_has_exact_body(LLVMValueRef function);
 
 /* Whether this is host code under --device-only. */
 bool gt_is_spared(const gt_pass *pass);
-bool gt_opts_in(const gt_pass *pass, LLVMValueRef function);
+bool gt_opts_in(const gt_callees *callees, LLVMValueRef function);
 /* The entry points that the module defines and all that they call. With tokens in there, an entry
  * point could call itself. */
 GHashTable *gt_entry_point_bodies(const gt_pass *pass);

@@ -87,7 +87,7 @@ static bool holds_pointer(LLVMMetadataRef type, GHashTable *seen, int depth) {
          holds_pointer(node.base, seen, depth + 1);
 }
 
-static LLVMValueRef describe_type(LLVMContextRef context, LLVMMetadataRef type) {
+static LLVMMetadataRef describe_type(LLVMContextRef context, LLVMMetadataRef type) {
   g_autoptr(GString) name = g_string_new("");
   if (canonical(type).is_declaration || !append_name(name, type))
     return NULL;
@@ -96,17 +96,17 @@ static LLVMValueRef describe_type(LLVMContextRef context, LLVMMetadataRef type) 
       LLVMConstInt(LLVMInt1TypeInContext(context), holds_pointer(type, seen, 0), false);
   LLVMMetadataRef operands[] = {LLVMMDStringInContext2(context, name->str, name->len),
                                 LLVMValueAsMetadata(flag)};
-  return LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, operands, 2));
+  return LLVMMDNodeInContext2(context, operands, 2);
 }
 
-static LLVMValueRef describe_pointee(LLVMContextRef context, LLVMMetadataRef pointer) {
+static LLVMMetadataRef describe_pointee(LLVMContextRef context, LLVMMetadataRef pointer) {
   gt_debug_node node = canonical(pointer);
   return node.tag == DW_TAG_pointer_type ? describe_type(context, node.base) : NULL;
 }
 
-static LLVMValueRef type_by_use(LLVMValueRef value, int depth) {
+static LLVMMetadataRef type_by_use(LLVMValueRef value, int depth) {
   LLVMContextRef context = LLVMGetValueContext(value);
-  LLVMValueRef type = describe_pointee(context, gt_debug_type_of(value));
+  LLVMMetadataRef type = describe_pointee(context, gt_debug_type_of(value));
   GT_FOR_USES (use, value) {
     LLVMValueRef user = LLVMGetUser(use);
     if (type || depth == MAX_DEPTH)
@@ -121,9 +121,9 @@ static LLVMValueRef type_by_use(LLVMValueRef value, int depth) {
   return type;
 }
 
-LLVMValueRef gt_type_from_debug_info(LLVMValueRef call) {
+LLVMMetadataRef gt_type_from_debug_info(LLVMValueRef call) {
   LLVMContextRef context = LLVMGetValueContext(call);
-  LLVMValueRef site = LLVMGetMetadata(call, gt_metadata_kind(context, "heapallocsite"));
-  LLVMValueRef type = site ? describe_type(context, LLVMValueAsMetadata(site)) : NULL;
+  LLVMMetadataRef site = gt_attachment(call, gt_metadata_kind(context, "heapallocsite"));
+  LLVMMetadataRef type = site ? describe_type(context, site) : NULL;
   return type ? type : type_by_use(call, 0);
 }

@@ -127,7 +127,7 @@ void gt_build_before(LLVMBuilderRef builder, LLVMValueRef instruction) {
   LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
 }
 
-static unsigned attribute_kind(const char *name) {
+unsigned gt_attribute_kind(const char *name) {
   return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
@@ -139,19 +139,20 @@ static void add(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef 
 }
 
 bool gt_has_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
-  return gt_is_call(holder) ? LLVMGetCallSiteEnumAttribute(holder, index, attribute_kind(name))
-                            : LLVMGetEnumAttributeAtIndex(holder, index, attribute_kind(name));
+  return gt_is_call(holder) ? LLVMGetCallSiteEnumAttribute(holder, index, gt_attribute_kind(name))
+                            : LLVMGetEnumAttributeAtIndex(holder, index, gt_attribute_kind(name));
 }
 
 void gt_add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
-  add(holder, index, LLVMCreateEnumAttribute(LLVMGetValueContext(holder), attribute_kind(name), 0));
+  add(holder, index,
+      LLVMCreateEnumAttribute(LLVMGetValueContext(holder), gt_attribute_kind(name), 0));
 }
 
 void gt_remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
   if (gt_is_call(holder))
-    LLVMRemoveCallSiteEnumAttribute(holder, index, attribute_kind(name));
+    LLVMRemoveCallSiteEnumAttribute(holder, index, gt_attribute_kind(name));
   else
-    LLVMRemoveEnumAttributeAtIndex(holder, index, attribute_kind(name));
+    LLVMRemoveEnumAttributeAtIndex(holder, index, gt_attribute_kind(name));
 }
 
 char *gt_string_attribute(LLVMValueRef function, const char *key) {

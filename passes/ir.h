@@ -61,6 +61,7 @@ LLVMValueRef gt_coerce(LLVMBuilderRef builder, LLVMValueRef value, LLVMTypeRef t
 /* Builds before an instruction, at its source line. */
 void gt_build_before(LLVMBuilderRef builder, LLVMValueRef instruction);
 
+unsigned gt_attribute_kind(const char *name);
 /* Attributes without a value, on a function or a call. */
 bool gt_has_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
 void gt_add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);

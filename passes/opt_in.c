@@ -7,10 +7,11 @@ bool gt_is_spared(const gt_pass *pass) {
   return pass->options->device_only && !pass->target->is_device;
 }
 
-bool gt_opts_in(const gt_pass *pass, LLVMValueRef function) {
+bool gt_opts_in(const gt_callees *callees, LLVMValueRef function) {
+  const gt_pass *pass = callees->pass;
   return (pass->options->all_functions ||
           LLVMGetStringAttributeAtIndex(function, GT_FUNCTION_INDEX, OUR_MARK, strlen(OUR_MARK))) &&
-         !gt_has_attribute(function, GT_FUNCTION_INDEX, "disable_sanitizer_instrumentation") &&
+         !LLVMGetEnumAttributeAtIndex(function, GT_FUNCTION_INDEX, callees->opt_out_kind) &&
          !gt_is_spared(pass);
 }
 
@@ -18,24 +19,30 @@ bool gt_opts_in(const gt_pass *pass, LLVMValueRef function) {
  * of an entry point once that is inlined, and the host's side of an offloading compile. So LLVM's
  * mark is replaced by ours. */
 bool gt_take_marks(gt_pass *pass) {
-  static const char name[] = "sanitize_alloc_token";
-  unsigned llvms_mark = LLVMGetEnumAttributeKindForName(name, strlen(name));
+  unsigned llvms_mark = gt_attribute_kind("sanitize_alloc_token");
   LLVMAttributeRef our_mark =
       LLVMCreateStringAttribute(pass->context, OUR_MARK, strlen(OUR_MARK), "", 0);
   unsigned type_kind = gt_metadata_kind(pass->context, "alloc_token");
-  bool changed = false;
+  /* Many functions have one list of attributes, and editing a list is slow. */
+  g_autoptr(GHashTable) edited = g_hash_table_new(NULL, NULL);
   GT_FOR_FUNCTIONS (function, pass->module) {
     if (!LLVMGetEnumAttributeAtIndex(function, GT_FUNCTION_INDEX, llvms_mark))
       continue;
-    LLVMRemoveEnumAttributeAtIndex(function, GT_FUNCTION_INDEX, llvms_mark);
     if (gt_is_spared(pass))
       GT_FOR_CALLS (call, function)
         LLVMSetMetadata(call, type_kind, NULL);
-    else
+
+    void *before = gt_attributes_key(function);
+    if (g_hash_table_contains(edited, before)) {
+      gt_copy_attributes(g_hash_table_lookup(edited, before), function);
+      continue;
+    }
+    LLVMRemoveEnumAttributeAtIndex(function, GT_FUNCTION_INDEX, llvms_mark);
+    if (!gt_is_spared(pass))
       LLVMAddAttributeAtIndex(function, GT_FUNCTION_INDEX, our_mark);
-    changed = true;
+    g_hash_table_insert(edited, before, function);
   }
-  return changed;
+  return g_hash_table_size(edited);
 }
 
 GHashTable *gt_entry_point_bodies(const gt_pass *pass) {

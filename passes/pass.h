@@ -21,6 +21,7 @@ typedef struct gt_pass {
   LLVMTypeRef token_type;
   uint64_t token_limit;   /* every token is below it */
   bool optimizer_follows; /* and then the passes run again */
+  bool has_run;           /* on this module, in this or an earlier tool */
   bool repeat;            /* the user has been told already of what was left alone */
 } gt_pass;
 

@@ -54,8 +54,9 @@ gt_outcome gt_run_pipeline(const gt_request *request) {
       .runtime = gt_runtime_bitcode,
       .diagnostics = &diagnostics,
       .optimizer_follows = !request->pass && request->hook == GT_BEFORE_OPTIMIZER,
+      .has_run = gt_has_been_run(request->module),
   };
-  pass.repeat = !request->pass && !pass.optimizer_follows && gt_has_been_run(request->module);
+  pass.repeat = pass.has_run && !request->pass && !pass.optimizer_follows;
   if (!gt_resolve_options(&pass, options, request->defaults, request->options))
     return GT_BAD_OPTIONS;
 

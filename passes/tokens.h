@@ -5,11 +5,14 @@
 #include "pass.h"
 
 typedef struct gt_type {
-  LLVMValueRef metadata; /* !{!"Node", i1 true} */
-  char *name;
+  LLVMMetadataRef node; /* !{!"Node", i1 true} */
+  const char *name;
   bool holds_pointer;
-  uint64_t hash;
+  bool vague;         /* a wrapper that casts to char * has not said what the memory is for */
+  LLVMValueRef token; /* in the modes that hash */
 } gt_type;
+
+static inline bool gt_is_vague(const gt_type *type) { return !type || type->vague; }
 
 typedef struct gt_tokens {
   gt_pass *pass;
@@ -22,20 +25,20 @@ gt_tokens gt_tokens_start(gt_pass *pass);
 void gt_tokens_finish(gt_tokens *tokens);
 
 /* NULL for no metadata, and after reporting metadata that is malformed. */
-const gt_type *gt_type_from(gt_tokens *tokens, LLVMValueRef metadata, LLVMValueRef call);
+const gt_type *gt_type_from(gt_tokens *tokens, LLVMMetadataRef node, LLVMValueRef call);
 /* The token of the next site in program order. `type` may be NULL. */
-uint64_t gt_next_token(gt_tokens *tokens, const gt_type *type);
+LLVMValueRef gt_next_token(gt_tokens *tokens, const gt_type *type);
 /* Whether a token depends on the type alone. */
 bool gt_mode_hashes(const gt_pass *pass);
 /* Tokens from this one up are of types that hold a pointer, where the mode says so. */
 uint64_t gt_first_pointer_token(const gt_pass *pass);
 
 /* The type operand of llvm.alloc.token.id, or NULL if Clang found none. */
-LLVMValueRef gt_token_id_type(LLVMValueRef call);
+LLVMMetadataRef gt_token_id_type(LLVMValueRef call);
 /* Reports every malformed type in a module. LLVM's verifier would crash on some. */
 bool gt_check_types(LLVMModuleRef module, gt_diagnostics *diagnostics);
 
 /* debug_types.c: the metadata for the type that a call's result is used as, or NULL. */
-LLVMValueRef gt_type_from_debug_info(LLVMValueRef call);
+LLVMMetadataRef gt_type_from_debug_info(LLVMValueRef call);
 
 #endif

@@ -1,17 +1,10 @@
 /* Which calls in a function allocate on behalf of its caller. */
 #include "callees.h"
 
-/* A wrapper that casts to char * to do arithmetic has not said what the memory is for. */
-static bool is_vague(const gt_type *type) {
-  static const char *const names[] = {"void",          "char",      "signed char",
-                                      "unsigned char", "std::byte", NULL};
-  return !type || g_strv_contains(names, type->name);
-}
-
 static bool allocates_untyped(gt_callees *callees, LLVMValueRef call) {
   gt_callee_info *callee = gt_callee_of(callees, call);
   if (!callee->fits ||
-      !is_vague(gt_type_from(callees->tokens, LLVMGetMetadata(call, callees->type_kind), call)))
+      !gt_is_vague(gt_type_from(callees->tokens, gt_attachment(call, callees->type_kind), call)))
     return false;
   if (callee->role == GT_OTHER || callee->role == GT_REPLACED)
     return gt_wraps(callees, callee);
@@ -72,7 +65,7 @@ bool gt_wraps(gt_callees *callees, gt_callee_info *callee) {
     callee->wrapping = GT_DOES_NOT_WRAP;
     if (gt_has_exact_body(callee->function) &&
         gt_is_pointer(LLVMGetReturnType(LLVMGlobalGetValueType(callee->function))) &&
-        gt_opts_in(callees->pass, callee->function)) {
+        gt_opts_in(callees, callee->function)) {
       g_autoptr(GHashTable) calls = gt_wrapped_calls(callees, callee->function, false);
       callee->wrapping = g_hash_table_size(calls) ? GT_WRAPS : GT_DOES_NOT_WRAP;
     }

@@ -23,14 +23,19 @@ void gt_drop_convergence_bundle(LLVMValueRef call);
 LLVMValueRef gt_first_call(LLVMValueRef function);
 LLVMValueRef gt_next_call(LLVMValueRef call);
 
+/* LLVMGetMetadata, without the cost of wrapping the node as a value. */
+LLVMMetadataRef gt_attachment(LLVMValueRef instruction, unsigned kind);
+
 /* ir.cpp: functions and globals */
+
+/* Equal for two functions just when all their attributes are. */
+void *gt_attributes_key(LLVMValueRef function);
+void gt_copy_attributes(LLVMValueRef from, LLVMValueRef to);
 
 /* An internal copy, with one more parameter if `extra` is not NULL. */
 LLVMValueRef gt_clone_function(LLVMValueRef function, LLVMTypeRef extra);
 /* Makes a declaration of a function, and erases the local symbols that only it needed. */
 void gt_drop_body(LLVMValueRef function);
-/* The calling convention too. */
-void gt_copy_attributes(LLVMValueRef from, LLVMValueRef to);
 LLVMValueRef gt_declare_function(LLVMModuleRef module, const char *name, LLVMTypeRef type,
                                  unsigned address_space);
 LLVMValueRef gt_strip_casts(LLVMValueRef value);
@@ -57,6 +62,9 @@ char *gt_bitcode_producer(const char *bytes, size_t size);
 void gt_set_module_flag(LLVMModuleRef module, LLVMModuleFlagBehavior behavior, const char *key,
                         LLVMMetadataRef value);
 void gt_erase_named_metadata(LLVMModuleRef module);
+
+/* Reads !{!"text", iN number}, whose text may hold any byte. False for any other metadata. */
+bool gt_read_pair(LLVMMetadataRef node, const char **text, size_t *length, bool *nonzero);
 
 uint64_t gt_sip_hash(const char *text, size_t length);
 typedef struct gt_random gt_random;

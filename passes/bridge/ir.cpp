@@ -37,8 +37,13 @@ LLVMValueRef gt_retarget_call(LLVMValueRef call, LLVMTypeRef type, LLVMValueRef 
   New->insertBefore(Old->getIterator());
   New->setCallingConv(Old->getCallingConv());
   New->setAttributes(Old->getAttributes());
-  New->copyMetadata(*Old);
-  New->takeName(Old);
+  SmallVector<std::pair<unsigned, MDNode *>, 4> Attachments;
+  Old->getAllMetadataOtherThanDebugLoc(Attachments);
+  for (auto [Kind, Node] : Attachments)
+    New->setMetadata(Kind, Node);
+  New->setDebugLoc(Old->getDebugLoc());
+  if (Old->hasName())
+    New->takeName(Old);
   Old->replaceAllUsesWith(New);
   Old->eraseFromParent();
   return wrap(New);
@@ -78,6 +83,18 @@ LLVMValueRef gt_first_call(LLVMValueRef function) {
 LLVMValueRef gt_next_call(LLVMValueRef call) {
   auto *Call = unwrap<Instruction>(call);
   return callFrom(Call->getParent(), std::next(Call->getIterator()));
+}
+
+LLVMMetadataRef gt_attachment(LLVMValueRef instruction, unsigned kind) {
+  return wrap(unwrap<Instruction>(instruction)->getMetadata(kind));
+}
+
+void *gt_attributes_key(LLVMValueRef function) {
+  return unwrap<Function>(function)->getAttributes().getRawPointer();
+}
+
+void gt_copy_attributes(LLVMValueRef from, LLVMValueRef to) {
+  unwrap<Function>(to)->setAttributes(unwrap<Function>(from)->getAttributes());
 }
 
 LLVMValueRef gt_clone_function(LLVMValueRef function, LLVMTypeRef extra) {
@@ -125,13 +142,6 @@ void gt_drop_body(LLVMValueRef function) {
       Drop(*F);
     Local->eraseFromParent();
   }
-}
-
-void gt_copy_attributes(LLVMValueRef from, LLVMValueRef to) {
-  auto *From = unwrap<Function>(from);
-  auto *To = unwrap<Function>(to);
-  To->setAttributes(From->getAttributes());
-  To->setCallingConv(From->getCallingConv());
 }
 
 LLVMValueRef gt_declare_function(LLVMModuleRef module, const char *name, LLVMTypeRef type,

@@ -2,6 +2,7 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/RandomNumberGenerator.h>
@@ -48,6 +49,20 @@ void gt_set_module_flag(LLVMModuleRef module, LLVMModuleFlagBehavior behavior, c
 void gt_erase_named_metadata(LLVMModuleRef module) {
   for (NamedMDNode &Node : make_early_inc_range(unwrap(module)->named_metadata()))
     Node.eraseFromParent();
+}
+
+bool gt_read_pair(LLVMMetadataRef node, const char **text, size_t *length, bool *nonzero) {
+  auto *Pair = dyn_cast<MDTuple>(unwrap(node));
+  if (!Pair || Pair->getNumOperands() != 2)
+    return false;
+  auto *Text = dyn_cast_or_null<MDString>(Pair->getOperand(0));
+  auto *Number = mdconst::dyn_extract_or_null<ConstantInt>(Pair->getOperand(1));
+  if (!Text || !Number)
+    return false;
+  *text = Text->getString().data();
+  *length = Text->getLength();
+  *nonzero = !Number->isZero();
+  return true;
 }
 
 uint64_t gt_sip_hash(const char *text, size_t length) {

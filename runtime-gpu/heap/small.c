@@ -32,7 +32,10 @@ uint64_t gt_allocate_small(uint64_t token, uint32_t granules, bool uniform) {
         grant = gt_take_fresh(bin, granules, gt_lane_count(group));
     }
     gt_sync(group);
-    grant = (gt_grant){gt_from_leader(group, grant.first), gt_from_leader(group, grant.bits)};
+    if (group & (group - 1)) {
+      gt_pair shared = gt_from_leader(group, (gt_pair){grant.first, grant.bits});
+      grant = (gt_grant){shared[0], shared[1]};
+    }
     bool served = grant.bits >> rank & 1;
     group = gt_ballot(group, !served);
     if (served)

@@ -11,6 +11,7 @@
 #define GT_ATOMIC(operation, ...) __scoped_atomic_##operation(__VA_ARGS__, __MEMORY_SCOPE_DEVICE)
 
 typedef uint64_t gt_lanes;
+typedef uint64_t gt_pair __attribute__((vector_size(16)));
 
 /* Clang's builtin insists on a wave size; the intrinsic does not. */
 gt_lanes gt_amdgcn_ballot(bool) __asm__("llvm.amdgcn.ballot.i64");
@@ -25,13 +26,29 @@ static inline uint32_t gt_rank(gt_lanes group) {
 }
 static inline uint32_t gt_lane(void) { return gt_rank(~UINT64_C(0)); }
 
-static inline uint32_t gt_first32(gt_lanes active, uint32_t value) {
+static inline uint64_t gt_first(gt_lanes active, uint64_t value) {
   (void)active;
-  return (uint32_t)__builtin_amdgcn_readfirstlane((int)value);
+  return (uint64_t)(uint32_t)__builtin_amdgcn_readfirstlane((int)(value >> 32)) << 32 |
+         (uint32_t)__builtin_amdgcn_readfirstlane((int)value);
 }
-static inline uint32_t gt_from_lane32(gt_lanes group, uint32_t value, uint32_t lane) {
-  (void)group;
-  return (uint32_t)__builtin_amdgcn_ds_bpermute((int)(lane * 4), (int)value);
+
+/* These two serve one group a trip, that of the first lane which is left. */
+
+static inline gt_lanes gt_peers(uint32_t key) {
+  for (;;) {
+    bool my_turn = key == (uint32_t)__builtin_amdgcn_readfirstlane((int)key);
+    gt_lanes peers = gt_amdgcn_ballot(my_turn);
+    if (my_turn)
+      return peers;
+  }
+}
+
+static inline gt_pair gt_from_leader(gt_lanes group, gt_pair value) {
+  for (;;) {
+    gt_pair first = {gt_first(group, value[0]), gt_first(group, value[1])};
+    if (group == gt_first(group, group))
+      return first;
+  }
 }
 
 static inline void gt_sync(gt_lanes group) {

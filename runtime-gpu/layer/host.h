@@ -11,6 +11,7 @@
 #define GT_ATOMIC(operation, ...) __atomic_##operation(__VA_ARGS__)
 
 typedef uint64_t gt_lanes;
+typedef uint64_t gt_pair __attribute__((vector_size(16)));
 
 static inline gt_lanes gt_active(void) { return 1; }
 static inline gt_lanes gt_ballot(gt_lanes group, bool vote) { return vote ? group : 0; }
@@ -20,12 +21,16 @@ static inline uint32_t gt_rank(gt_lanes group) {
   (void)group;
   return 0;
 }
-static inline uint32_t gt_first32(gt_lanes active, uint32_t value) {
+static inline uint64_t gt_first(gt_lanes active, uint64_t value) {
   (void)active;
   return value;
 }
-static inline uint32_t gt_from_lane32(gt_lanes group, uint32_t value, uint32_t lane) {
-  (void)group, (void)lane;
+static inline gt_lanes gt_peers(uint32_t key) {
+  (void)key;
+  return 1;
+}
+static inline gt_pair gt_from_leader(gt_lanes group, gt_pair value) {
+  (void)group;
   return value;
 }
 static inline void gt_sync(gt_lanes group) { (void)group; }

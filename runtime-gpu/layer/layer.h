@@ -5,8 +5,9 @@
  *   gt_active, gt_lane           the lanes that happen to be here together; this lane's number
  *   gt_rank(group)               how many lanes of a group come before this one
  *   gt_ballot(group, vote)       the lanes of a group that vote yes
- *   gt_first32(active, value)    the value of the first lane that gt_active returned
- *   gt_from_lane32(group, v, n)  the value of lane n
+ *   gt_first(active, value)      the value of the first lane that gt_active returned
+ *   gt_peers(key)                the lanes that are here with the same key as this one
+ *   gt_from_leader(group, pair)  the pair of words of a group's first lane
  *   gt_sync(group)               orders the group's earlier accesses before its later ones
  *   gt_noise, gt_pause           a number that differs between lanes; a short sleep
  *   gt_reciprocal                1/x to within a few units in the last place
@@ -35,32 +36,6 @@ static inline uint32_t gt_lane_count(gt_lanes group) {
   return (uint32_t)__builtin_popcountll(group);
 }
 static inline uint32_t gt_leader(gt_lanes group) { return (uint32_t)__builtin_ctzll(group); }
-
-static inline uint64_t gt_first(gt_lanes active, uint64_t value) {
-  return (uint64_t)gt_first32(active, value >> 32) << 32 | gt_first32(active, (uint32_t)value);
-}
-
-static inline uint64_t gt_from_leader(gt_lanes group, uint64_t value) {
-  uint32_t leader = gt_leader(group);
-  return (uint64_t)gt_from_lane32(group, value >> 32, leader) << 32 |
-         gt_from_lane32(group, (uint32_t)value, leader);
-}
-
-/* The lanes that are here with the same key as this one. */
-static inline gt_lanes gt_peers(uint64_t key) {
-  gt_lanes active = gt_active();
-  gt_lanes peers = 0;
-  for (gt_lanes left = active; left;) {
-    uint32_t lane = gt_leader(left);
-    uint64_t theirs = (uint64_t)gt_from_lane32(active, key >> 32, lane) << 32 |
-                      gt_from_lane32(active, (uint32_t)key, lane);
-    gt_lanes same = gt_ballot(active, key == theirs);
-    if (key == theirs)
-      peers = same;
-    left &= ~same;
-  }
-  return peers;
-}
 
 /* Exact for a dividend below 2^18, and a fifth of the instructions of an integer division. */
 static inline uint32_t gt_divide(uint32_t dividend, uint32_t divisor) {

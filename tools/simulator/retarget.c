@@ -45,8 +45,7 @@ static void read_processor(LLVMModuleRef module, gt_contents *contents) {
 
 static LLVMAttributeRef parameter_attribute(LLVMValueRef function, unsigned index,
                                             const char *name) {
-  return LLVMGetEnumAttributeAtIndex(function, index + 1,
-                                     LLVMGetEnumAttributeKindForName(name, strlen(name)));
+  return LLVMGetEnumAttributeAtIndex(function, index + 1, gt_attribute_kind(name));
 }
 
 static LLVMValueRef build_offset(LLVMBuilderRef builder, LLVMValueRef base, uint32_t offset) {
