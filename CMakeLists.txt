@@ -19,6 +19,8 @@ include(cmake/Dependencies.cmake)
 
 set(GPUTOKEN_WARNINGS -Wall -Wextra -Wshadow -Wformat=2 $<$<BOOL:${GPUTOKEN_WERROR}>:-Werror>)
 add_compile_options(${GPUTOKEN_WARNINGS} $<$<COMPILE_LANGUAGE:C>:-Wno-missing-field-initializers>)
+# The passes make a few calls into LLVM for each instruction.
+add_compile_options(-fno-plt)
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR})
 

@@ -12,7 +12,7 @@
     size_t count;                                                                                  \
   }
 #define GT_FOR_ROWS(type, row, span)                                                               \
-  for (const type *row = (span).rows; (row) && (row) != (span).rows + (span).count; (row)++)
+  for (const type *(row) = (span).rows; (row) && (row) != (span).rows + (span).count; (row)++)
 
 typedef enum gt_operation {
   GT_ALLOCATE,

@@ -72,7 +72,7 @@ GT_INLINE int __gputoken_allocate_into(void **result, uint64_t size, uint64_t al
   GT_GLOBAL void *block = __gputoken_allocate(size, alignment, token, fixed, site);
   if (!block)
     return NO_MEMORY;
-  *result = (void *)block;
+  *result = (void *)block; // NOLINT(readability-redundant-casting): on a GPU it changes space
   return 0;
 }
 

@@ -9,7 +9,7 @@ typedef struct attachment {
 } attachment;
 
 #define FOR_ATTACHMENTS(name, heap)                                                                \
-  for (attachment *name = (attachment *)(heap)->attachments->data; /* NOLINT */                    \
+  for (attachment * (name) = (attachment *)(heap)->attachments->data;                              \
        (name) &&                                                                                   \
        (name) < &g_array_index((heap)->attachments, attachment, (heap)->attachments->len);         \
        (name)++)

@@ -119,9 +119,9 @@ TEST(Heap, LateTokensSharePartitionsButNeverAcrossThePointerSplit) {
 
 TEST(Heap, BinsThatShareASummaryTreeFindTheirOwnBlocks) {
   heap_start(Size);
-  std::vector<char *> blocks;
+  std::vector<char *> blocks(3000);
   for (uint64_t bin = 0; bin < 3000; bin++)
-    blocks.push_back(heap_malloc(16 + 16 * (bin % 3), bin / 3));
+    blocks[bin] = heap_malloc(16 + 16 * (bin % 3), bin / 3);
   for (char *block : blocks)
     heap_free(block);
   for (uint64_t bin = 0; bin < 3000; bin++)

@@ -1,5 +1,5 @@
 /* Times the token pass beside LLVM's on the same module: ten sites a function, a thousand types.
- * Each run has a process of its own, and the best of five counts. */
+ * Each run has a process of its own, and the best counts: of five, or of forty for a short one. */
 #include "gputoken.h"
 #include "passes/ir.h"
 
@@ -74,7 +74,7 @@ int main(void) {
        "|\n|--:|--:|--:|--:|--:|--:|");
   for (unsigned sites = 10000; sites <= 1000000; sites *= 10) {
     cost best[2] = {{G_MAXDOUBLE}, {G_MAXDOUBLE}};
-    for (int i = 0; i < 2 * RUNS; i++) {
+    for (int i = 0; i < 2 * (sites < 100000 ? 8 * RUNS : RUNS); i++) {
       fflush(stdout);
       cost result = run_apart(sites, i % 2);
       if (result.milliseconds < best[i % 2].milliseconds)

@@ -40,7 +40,7 @@ const char *gt_argument_value(const GPtrArray *arguments, const char *option, co
     const char *word = arguments->pdata[i];
     if (strcmp(word, option) == 0 && i + 1 < arguments->len)
       value = arguments->pdata[++i];
-    else if (g_str_has_prefix(word, joined))
+    else if (strncmp(word, joined, strlen(joined)) == 0)
       value = word + strlen(joined);
   }
   return value;
@@ -48,7 +48,7 @@ const char *gt_argument_value(const GPtrArray *arguments, const char *option, co
 
 static bool has_input(const GPtrArray *arguments) {
   for (unsigned i = 0; i < arguments->len; i++)
-    if (*(const char *)arguments->pdata[i] != '-' || strcmp(arguments->pdata[i], "-") == 0)
+    if (!g_pattern_match_simple("-?*", arguments->pdata[i]))
       return true;
   return false;
 }

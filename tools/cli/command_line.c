@@ -5,13 +5,13 @@
 #include <stdio.h>
 
 /* What getopt returns besides letters. */
-enum { OPERAND = 1, PASS_OPTION = 256, FIRST_SWITCH };
+enum { OPERAND = 1, PASS_OPTION = 256, FIRST_SWITCH = 257 };
 
 #define FOR_SWITCHES(row, command)                                                                 \
-  for (const gt_switch *row = (command)->switches; (row) && (row)->help; (row)++) /* NOLINT */
+  for (const gt_switch *(row) = (command)->switches; (row) && (row)->help; (row)++)
 #define FOR_PASS_OPTIONS(row, command)                                                             \
-  for (const gt_option *row = gt_option_rows; (command)->takes_pass_options && (row)->name;        \
-       (row)++) /* NOLINT */
+  for (const gt_option *(row) = gt_option_rows; (command)->takes_pass_options && (row)->name;      \
+       (row)++)
 
 static void print_row(const gt_switch *row) {
   g_autoptr(GString) form = g_string_new("");
@@ -81,6 +81,13 @@ static bool take_switch(gt_invocation *invocation, int code) {
   return false;
 }
 
+static void take_the_rest(gt_invocation *invocation, const char *stop, char **rest) {
+  if (g_strcmp0(stop, "--") == 0)
+    invocation->rest = rest;
+  for (; !invocation->rest && *rest; rest++)
+    gt_add_arguments(invocation->operands, *rest, NULL);
+}
+
 int gt_parse_command_line(gt_invocation *invocation, int count, char **arguments) {
   const gt_command *command = invocation->command;
   g_autoptr(GString) letters = g_string_new("");
@@ -93,10 +100,7 @@ int gt_parse_command_line(gt_invocation *invocation, int count, char **arguments
     int index = 0;
     int code = getopt_long(count, arguments, letters->str, table, &index);
     if (code == -1) {
-      if (word && strcmp(word, "--") == 0)
-        invocation->rest = arguments + optind;
-      while (!invocation->rest && optind < count)
-        gt_add_arguments(invocation->operands, arguments[optind++], NULL);
+      take_the_rest(invocation, word, arguments + optind);
       break;
     }
     if (code == 'h') {

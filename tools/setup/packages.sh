@@ -64,3 +64,22 @@ unpack_unstable() {
     rm "$archive"
   done
 }
+
+# provide_from_unstable COMMAND PACKAGE: unless the user has that command, puts one in $deps/bin
+# that runs the package's program on unstable's own C library.
+provide_from_unstable() {
+  ! command -v "$1" >/dev/null || return 0
+  say "unpacking $2 into $deps/$2"
+  unpack_unstable "$deps/$2" "$2" libc6
+  write_launcher "$1" "$deps/$2" "$deps/$2/usr/bin/$1"
+}
+
+# write_launcher COMMAND UNPACKED PROGRAM
+write_launcher() {
+  local loader
+  loader=$(find "$2" -name 'ld-linux-*.so.*' -type f -print -quit)
+  mkdir -p "$deps/bin"
+  printf '#!/usr/bin/env bash\nexec %q --library-path %q %q "$@"\n' \
+    "$loader" "$(dirname "$loader")" "$3" >"$deps/bin/$1"
+  chmod +x "$deps/bin/$1"
+}

@@ -133,7 +133,7 @@ hipError_t hipDeviceTotalMem(size_t *bytes, hipDevice_t device) {
 }
 
 hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int device) {
-  hipDeviceProp_t p;
+  hipDeviceProp_t p = {0};
   GT_REQUIRE(hipGetDeviceProperties(&p, device) == hipSuccess, hipErrorInvalidDevice);
   const struct {
     hipDeviceAttribute_t attribute;
