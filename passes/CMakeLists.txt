@@ -1,4 +1,5 @@
-add_library(gputoken-bridge STATIC bridge/analysis.cpp bridge/debug_info.cpp bridge/ir.cpp
+add_library(gputoken-bridge STATIC bridge/analysis.cpp bridge/debug_info.cpp bridge/instructions.cpp
+            bridge/ir.cpp
             bridge/module.cpp bridge/remarks.cpp)
 target_compile_options(gputoken-bridge PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti -fno-exceptions>)
 target_link_libraries(gputoken-bridge PUBLIC gputoken-llvm)
@@ -15,6 +16,13 @@ add_library(gputoken-passes STATIC
   embed_ir.c
   entry_points.c
   files.c
+  handles/accesses.c
+  handles/globals.c
+  handles/legalize.c
+  handles/memory.c
+  handles/rules.c
+  handles/shapes.c
+  handles/verify.c
   heap_module.c
   ir.c
   link_heap.c

@@ -218,3 +218,13 @@ char *gt_run_llvm_passes(LLVMModuleRef module, const char *passes, const char *p
   LLVMDisposeErrorMessage(message);
   return copy;
 }
+
+void gt_tidy_function(LLVMValueRef function, const char *passes) {
+  bool unoptimized = gt_has_attribute(function, GT_FUNCTION_INDEX, "optnone");
+  gt_remove_attribute(function, GT_FUNCTION_INDEX, "optnone");
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMCantFail(LLVMRunPassesOnFunction(function, passes, NULL, options));
+  LLVMDisposePassBuilderOptions(options);
+  if (unoptimized)
+    gt_add_attribute(function, GT_FUNCTION_INDEX, "optnone");
+}

@@ -77,5 +77,7 @@ char *gt_metadata_text(LLVMValueRef value);
 
 /* Runs LLVM's own passes for the module's target. Returns NULL, or an error for g_free. */
 char *gt_run_llvm_passes(LLVMModuleRef module, const char *passes, const char *processor);
+/* Runs function passes that need no target, even on a function that is optnone. */
+void gt_tidy_function(LLVMValueRef function, const char *passes);
 
 #endif

@@ -1,6 +1,7 @@
 #include "module_options.h"
 
 #include <inttypes.h>
+#include <llvm-c/DebugInfo.h>
 
 /* Users may write the options flag themselves, so another one says that the passes have run. */
 #define RUN_KEY "gputoken-version"
@@ -120,4 +121,13 @@ bool gt_record_options(gt_pass *pass) {
   g_autofree char *text = gt_write_options(pass->options);
   bool changed = set_flag(pass, RUN_KEY, LLVMModuleFlagBehaviorWarning, "1");
   return set_flag(pass, GT_OPTIONS_KEY, LLVMModuleFlagBehaviorWarning, text) || changed;
+}
+
+bool gt_remove_traces(gt_pass *pass) {
+  bool changed = pass->options->strip_debug && LLVMStripModuleDebugInfo(pass->module);
+  if (pass->options->strip_debug)
+    changed |= gt_remove_module_flag(pass->module, "Debug Info Version");
+  if (pass->target->resources && gt_remove_module_flag(pass->module, RUN_KEY))
+    changed |= gt_remove_module_flag(pass->module, GT_OPTIONS_KEY);
+  return changed;
 }

@@ -35,6 +35,8 @@ const gt_option gt_option_rows[] = {
      .help = "more device code will be linked in, and that may allocate"},
     {"profile", GT_FLAG, FIELD(profile), .help = "count memory by type and source line"},
     {"simulate", GT_FLAG, FIELD(simulate), .help = "build for the simulator, even with a GPU here"},
+    {"strip-debug", GT_FLAG, FIELD(strip_debug),
+     .help = "use debug information for messages, and then drop it"},
     {0},
 };
 

@@ -20,7 +20,7 @@ struct gputoken_options {
   const char *prefix, *manifest;
   gt_settings *settings;
   bool fast_abi, extended, all_functions, device_only;
-  bool no_runtime, runtime, attached, relocatable, profile, simulate;
+  bool no_runtime, runtime, attached, relocatable, profile, simulate, strip_debug;
 };
 
 typedef enum gt_option_kind {

@@ -43,6 +43,8 @@ bool gt_define_stubs(gt_pass *pass);
 bool gt_link_heap(gt_pass *pass);
 bool gt_define_descriptor(gt_pass *pass);
 bool gt_register_code(gt_pass *pass);
+bool gt_legalize_handles(gt_pass *pass);
+bool gt_verify(gt_pass *pass);
 bool gt_embed_ir(gt_pass *pass);
 
 #endif

@@ -26,6 +26,10 @@ static const struct {
     {gt_register_code, ALWAYS, NULL},
     {gt_link_heap, LATE, NULL},
     {gt_define_descriptor, LATE, NULL},
+    /* Nothing may simplify control flow after this, or it would merge the accesses again. */
+    {gt_legalize_handles, LATE, "gputoken-handles"},
+    {gt_verify, LATE, "gputoken-verify"},
+    {gt_remove_traces, LATE, NULL},
     {gt_embed_ir, UNLOWERED, NULL},
 };
 
@@ -60,7 +64,8 @@ gt_outcome gt_run_pipeline(const gt_request *request) {
   if (!gt_resolve_options(&pass, options, request->defaults, request->options))
     return GT_BAD_OPTIONS;
 
-  bool changed = gt_record_options(&pass);
+  /* No linker follows a shader's compile, and a legal shader is to come out unchanged. */
+  bool changed = (!pass.target->resources || pass.optimizer_follows) && gt_record_options(&pass);
   for (size_t step = 0; step < G_N_ELEMENTS(steps) && !diagnostics.errors; step++)
     if (request->pass ? is_in_pass(step, request->pass) : steps[step].hooks & 1U << request->hook)
       changed |= steps[step].run(&pass);

@@ -43,6 +43,23 @@ typedef struct gt_offload_abi {
 
 typedef const char *gt_name;
 
+/* An intrinsic that takes an element's index. `count` is the operand that says how many resources
+ * the binding has, or 0. */
+typedef struct gt_indexed_call {
+  const char *name; /* before its overloaded types */
+  unsigned index, count;
+} gt_indexed_call;
+
+/* How a shader's back end sees resources. */
+typedef struct gt_resource_rules {
+  GT_SPAN_OF(gt_name) handle_types;
+  GT_SPAN_OF(gt_indexed_call) indexed_calls;
+  const char *non_uniform_index;
+  const char *last_passes;        /* of LLVM's, for a shader that has been repaired */
+  unsigned constant_buffer_space; /* its globals are the members of constant buffers */
+  bool follows_globals;           /* it finds a handle that is loaded from where one was stored */
+} gt_resource_rules;
+
 typedef struct gt_target {
   const char *name;
   GT_SPAN_OF(gt_name) architectures; /* the first part of a triple; none matches any */
@@ -57,6 +74,7 @@ typedef struct gt_target {
   bool lacks_weak_linkage;
   bool simulated; /* the simulator can run its IR */
 
+  const gt_resource_rules *resources;
   const gt_offload_abi *offload;
 } gt_target;
 

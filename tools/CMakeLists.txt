@@ -4,8 +4,11 @@ set_target_properties(gputoken-plugin PROPERTIES PREFIX "")
 
 add_executable(gputoken-cli
   cli/cc.c
+  cli/check.c
+  cli/clang.c
   cli/clang_arguments.c
   cli/command_line.c
+  cli/dxc.c
   cli/instrument.c
   cli/main.c
   cli/messages.c
@@ -26,3 +29,6 @@ set_target_properties(gputoken-cli PROPERTIES OUTPUT_NAME gputoken)
 add_subdirectory(bench)
 add_subdirectory(simulator)
 add_dependencies(gputoken-cli gputoken-plugin gputoken-hip gputoken-simulator)
+if(GPUTOKEN_TESTS)
+  add_subdirectory(shader-tools)
+endif()

@@ -3,6 +3,7 @@
 #define GPUTOKEN_PASSES_BRIDGE_H
 
 #include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
 #include <stdbool.h>
 
 #ifdef __cplusplus
@@ -45,6 +46,22 @@ void gt_erase_global(LLVMValueRef global);
 /* Turns the constant expressions that use a global into instructions. */
 void gt_expand_constant_users(LLVMValueRef global);
 
+/* instructions.cpp */
+
+/* A getelementptr adds `constant` and some multiple of `stride`; a cast adds nothing. */
+typedef struct gt_offset {
+  int64_t constant;
+  uint64_t stride;
+} gt_offset;
+
+/* False for a value that is neither. */
+bool gt_offset_of(LLVMTargetDataRef layout, LLVMValueRef pointer, gt_offset *offset);
+LLVMValueRef gt_build_offset(LLVMBuilderRef builder, LLVMTargetDataRef layout, LLVMValueRef pointer,
+                             LLVMTypeRef type);
+/* Puts an empty if and else before an instruction, and gives the branch that ends each. */
+void gt_split_if_else(LLVMValueRef condition, LLVMValueRef before, LLVMValueRef ends[2]);
+void gt_drop_poison_promises(LLVMValueRef instruction);
+
 /* module.cpp */
 
 typedef struct gt_parse_error {
@@ -61,6 +78,7 @@ char *gt_bitcode_producer(const char *bytes, size_t size);
 /* Sets a flag, whether or not it is there. */
 void gt_set_module_flag(LLVMModuleRef module, LLVMModuleFlagBehavior behavior, const char *key,
                         LLVMMetadataRef value);
+bool gt_remove_module_flag(LLVMModuleRef module, const char *key);
 void gt_erase_named_metadata(LLVMModuleRef module);
 
 /* Reads !{!"text", iN number}, whose text may hold any byte. False for any other metadata. */

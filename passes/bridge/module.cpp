@@ -46,6 +46,18 @@ void gt_set_module_flag(LLVMModuleRef module, LLVMModuleFlagBehavior behavior, c
                                 unwrap(value));
 }
 
+bool gt_remove_module_flag(LLVMModuleRef module, const char *key) {
+  if (!unwrap(module)->getModuleFlag(key))
+    return false;
+  NamedMDNode *Flags = unwrap(module)->getModuleFlagsMetadata();
+  SmallVector<MDNode *> All(Flags->operands());
+  Flags->clearOperands();
+  for (MDNode *Flag : All)
+    if (cast<MDString>(Flag->getOperand(1))->getString() != key)
+      Flags->addOperand(Flag);
+  return true;
+}
+
 void gt_erase_named_metadata(LLVMModuleRef module) {
   for (NamedMDNode &Node : make_early_inc_range(unwrap(module)->named_metadata()))
     Node.eraseFromParent();

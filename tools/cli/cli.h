@@ -27,11 +27,13 @@ typedef struct gt_command {
   int (*run)(gt_invocation *);
   const gt_switch *switches; /* ends with a row that has no help */
   bool takes_pass_options;
+  bool runs_program;             /* what follows "--" is for that, and is not more operands */
   bool ends_at_operand;          /* all that follows its first operand is another program's */
   const char *forwarded_letters; /* as for getopt */
 } gt_command;
 
-extern const gt_command gt_command_instrument, gt_command_cc, gt_command_run, gt_command_report;
+extern const gt_command gt_command_instrument, gt_command_cc, gt_command_dxc, gt_command_check,
+    gt_command_run, gt_command_report;
 
 /* command_line.c. Returns -1 to go on, or the status to exit with. */
 int gt_parse_command_line(gt_invocation *invocation, int count, char **arguments);
@@ -45,7 +47,9 @@ gputoken_handler gt_print_diagnostic;
   gt_report(&(invocation)->diagnostics, (gputoken_diagnostic){.severity = GPUTOKEN_##kind},        \
             __VA_ARGS__)
 
-/* read_module.c. Gives a verified module, or NULL after an error. */
+/* read_module.c. Once, before any reading, with any options of LLVM's own. */
+void gt_start_llvm(GPtrArray *options);
+/* Gives a module that is valid but for its resource handles, or NULL after an error. */
 LLVMModuleRef gt_read_module(LLVMContextRef context, const char *path, const char *triple,
                              gt_diagnostics *diagnostics);
 bool gt_verify_module(LLVMModuleRef module, const char *complaint, gt_diagnostics *diagnostics);
@@ -69,6 +73,11 @@ char *gt_rocm_folder(void);
 /* The folder of ROCm's libamdhip64, and the name of this machine's GPU; NULL if there is none. */
 char *gt_hip_library_folder(const char *rocm);
 char *gt_local_gpu(gt_invocation *invocation);
+
+/* clang.c */
+void gt_add_plugin(gt_invocation *invocation, GPtrArray *command);
+/* Gives one of our exit statuses. A failure leaves `output`, which may be NULL, as it was. */
+int gt_run_clang(gt_invocation *invocation, GPtrArray *command, const char *output);
 
 /* cc.c. `command` is a compiler and its arguments. */
 int gt_compile(gt_invocation *invocation, GPtrArray *command);

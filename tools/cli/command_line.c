@@ -82,7 +82,7 @@ static bool take_switch(gt_invocation *invocation, int code) {
 }
 
 static void take_the_rest(gt_invocation *invocation, const char *stop, char **rest) {
-  if (g_strcmp0(stop, "--") == 0)
+  if (invocation->command->runs_program && g_strcmp0(stop, "--") == 0)
     invocation->rest = rest;
   for (; !invocation->rest && *rest; rest++)
     gt_add_arguments(invocation->operands, *rest, NULL);

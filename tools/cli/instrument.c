@@ -4,15 +4,12 @@
 #include "passes/pipeline.h"
 
 #include <llvm-c/BitWriter.h>
-#include <llvm-c/Support.h>
 #include <stdio.h>
 #include <unistd.h>
 
-/* LLVM keeps its remark filters in its own options. Its readers would verify any module that has
- * debug information, and abort on a fault that we can explain. */
+/* LLVM keeps its remark filters in its own options. */
 static bool configure_llvm(gt_invocation *invocation) {
   g_autoptr(GPtrArray) words = gt_new_arguments();
-  gt_add_arguments(words, "gputoken", "-disable-auto-upgrade-debug-info", NULL);
   for (unsigned i = 0; i < invocation->forwarded->len; i++) {
     g_auto(GStrv) parts = g_strsplit(invocation->forwarded->pdata[i], "=", 2);
     const char *pattern = parts[1] ? parts[1] : "gputoken";
@@ -23,10 +20,7 @@ static bool configure_llvm(gt_invocation *invocation) {
                              (char *)invocation->forwarded->pdata[i]);
     gt_add_formatted(words, "-pass-remarks%s=%s", parts[0] + strlen("-Rpass"), pattern);
   }
-  LLVMParseCommandLineOptions((int)words->len, (const char *const *)words->pdata, "");
-  LLVMInitializeAllTargetInfos();
-  LLVMInitializeAllTargets();
-  LLVMInitializeAllTargetMCs();
+  gt_start_llvm(words);
   return true;
 }
 
@@ -84,8 +78,6 @@ static int transform(gt_invocation *invocation, LLVMModuleRef module) {
 }
 
 static int instrument(gt_invocation *invocation) {
-  for (char **word = invocation->rest; word && *word; word++)
-    gt_add_arguments(invocation->operands, *word, NULL);
   if (invocation->operands->len != 1)
     return gt_usage_error(invocation, "give one input file, or '-' for standard input");
   if (!configure_llvm(invocation))

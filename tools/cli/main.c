@@ -3,7 +3,8 @@
 #include <locale.h>
 #include <stdio.h>
 
-static const gt_command *const commands[] = {&gt_command_run, &gt_command_cc,
+static const gt_command *const commands[] = {&gt_command_run,        &gt_command_cc,
+                                             &gt_command_dxc,        &gt_command_check,
                                              &gt_command_instrument, &gt_command_report};
 
 static void print_help(FILE *stream) {

@@ -5,6 +5,7 @@
 #include <llvm-c/Analysis.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/ErrorHandling.h>
+#include <llvm-c/Support.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -97,6 +98,30 @@ static LLVMModuleRef parse(LLVMContextRef context, const char *name, GString *te
   return module;
 }
 
+/* The verifier takes a DirectX handle for a token, and those faults are ours to repair. Each of its
+ * complaints starts a line with a capital. */
+static bool has_only_handle_faults(LLVMModuleRef module) {
+  char *message = NULL;
+  bool only =
+      gt_find_target(LLVMGetTarget(module))->resources &&
+      LLVMVerifyModule(module, LLVMReturnStatusAction, &message) &&
+      !g_regex_match_simple("^[A-Z](?!.* token)", message, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+  LLVMDisposeMessage(message);
+  return only;
+}
+
+void gt_start_llvm(GPtrArray *options) {
+  g_autoptr(GPtrArray) words = gt_new_arguments();
+  /* Or the readers would verify any module that has debug information, and abort on a fault. */
+  gt_add_arguments(words, "gputoken", "-disable-auto-upgrade-debug-info", NULL);
+  for (unsigned i = 0; options && i < options->len; i++)
+    gt_add_arguments(words, options->pdata[i], NULL);
+  LLVMParseCommandLineOptions((int)words->len, (const char *const *)words->pdata, "");
+  LLVMInitializeAllTargetInfos();
+  LLVMInitializeAllTargets();
+  LLVMInitializeAllTargetMCs();
+}
+
 LLVMModuleRef gt_read_module(LLVMContextRef context, const char *path, const char *triple,
                              gt_diagnostics *diagnostics) {
   g_autoptr(GString) text = gt_read_file(path, SIZE_LIMIT, diagnostics);
@@ -111,7 +136,8 @@ LLVMModuleRef gt_read_module(LLVMContextRef context, const char *path, const cha
       LLVMStripModuleDebugInfo(module))
     gt_report(diagnostics, (gputoken_diagnostic){GPUTOKEN_WARNING, "input", .file = name},
               "ignoring debug information that has no valid \"Debug Info Version\"");
-  if (module && !gt_verify_module(module, "this IR is not valid", diagnostics))
+  if (module && !has_only_handle_faults(module) &&
+      !gt_verify_module(module, "this IR is not valid", diagnostics))
     g_clear_pointer(&module, LLVMDisposeModule);
   guard_reader(NULL);
   return module;

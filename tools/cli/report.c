@@ -30,8 +30,6 @@ json_t *gt_read_reports(const GPtrArray *paths, gt_diagnostics *diagnostics) {
 }
 
 static int report(gt_invocation *invocation) {
-  for (char **word = invocation->rest; word && *word; word++)
-    gt_add_arguments(invocation->operands, *word, NULL);
   if (!invocation->operands->len)
     return gt_usage_error(invocation, "there is no report to show");
   g_autoptr(json_t) sum = gt_read_reports(invocation->operands, &invocation->diagnostics);

@@ -142,5 +142,6 @@ const gt_command gt_command_run = {
             {'I', NULL, "DIR", "goes to Clang, as do -D -U -O -g -f -m -W -R -L -l and -std="},
             {0}},
     .takes_pass_options = true,
+    .runs_program = true,
     .forwarded_letters = "I:D:U:O::g::f:m:W:R:L:l:s:",
 };

@@ -55,9 +55,9 @@ define ptr @helper(i64 %size) sanitize_alloc_token {
   ret ptr %p
 }
 
-; YAML: --- !Missed
-; YAML: Name: IndirectCall
 ; YAML: --- !Passed
 ; YAML-NEXT: Pass: gputoken-alloc-token
+; YAML: --- !Missed
+; YAML: Name: IndirectCall
 
 !0 = !{!"int", i1 false}

@@ -1,0 +1,117 @@
+"""Compiles compute shaders to DXIL and SPIR-V, validates them, and runs both on lavapipe.
+
+A shader says what it must leave in lines such as "//   A: 1 2 3 4 5 6 7 8".
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import generate
+
+
+class Failure(Exception):
+    pass
+
+
+def tool(*command, given=b""):
+    try:
+        done = subprocess.run(command, input=given, capture_output=True, timeout=120)
+    except subprocess.TimeoutExpired as error:
+        raise Failure(f"{command[0]} hangs") from error
+    if done.returncode:
+        raise Failure(f"{command[0]} fails: {done.stderr.decode(errors='replace')[:600]}")
+    return done.stdout
+
+
+def check_values(spirv, source):
+    expected = re.findall(r"^//\s+([A-H]: [\d ]+)$", source.read_text(), re.MULTILINE)
+    printed = tool("run-shader", spirv).decode().splitlines()
+    if not expected or any(row not in printed for row in expected):
+        raise Failure(f"it leaves {printed}, not {expected}")
+
+
+def as_spirv(compiler, source, out):
+    tool(*compiler, "-spirv", "-fspv-target-env=vulkan1.3", source, "-Fo", out)
+    tool("spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout", out)
+    check_values(out, source)
+
+
+def as_valid_dxil(compiler, source, out):
+    tool(*compiler, "-Vd", source, "-Fo", out)
+    tool("dxv", out)
+
+
+def as_dxil(compiler, source, out):
+    as_valid_dxil(compiler, source, out)
+    # vkd3d cannot read the globals that LLVM's DXIL has for its resources.
+    text = tool("dxc", "-dumpbin", out).decode()
+    for name in re.findall(r'^(@[\w.]+) = external constant %"?[A-Z]', text, re.MULTILINE):
+        text = re.sub(rf"^{re.escape(name)} = .*\n", "", text, flags=re.MULTILINE)
+        text = re.sub(rf"{re.escape(name)}(?![\w.])", "undef", text)
+    out.write_text(text)
+    tool("dxa", out, "-o", out)
+    tool("dxv", out, "-o", out)
+    out.write_bytes(tool("dxil-to-spirv", given=out.read_bytes()))
+    check_values(out, source)
+
+
+def routes(build, peers, flags):
+    profile = ["-T", "cs_6_5", "-E", "main", *flags]
+    ours = ["gputoken", "dxc", "--compiler=clang", "--", *profile]
+    if not peers:
+        return {"gputoken to DXIL": (as_dxil, ours), "gputoken to SPIR-V": (as_spirv, ours)}
+    clang = ["clang", "--driver-mode=dxc", *profile]
+    for option, name in [("-isystem", "include"), ("-load", "DirectX.so")]:
+        if (part := build / "deps" / "directx" / name).exists():
+            clang += ["-Xclang", option, "-Xclang", part]
+    return {
+        "Clang to DXIL": (as_valid_dxil, clang),
+        "Clang to SPIR-V": (as_spirv, clang),
+        "DXC": (lambda dxc, source, out: tool(*dxc, source, "-Fo", out), ["dxc", *profile]),
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sources", nargs="*", type=Path)
+    parser.add_argument("--build", type=Path, required=True)
+    parser.add_argument("--seeds", type=int, nargs=2, default=(0, 0), metavar=("FIRST", "END"))
+    parser.add_argument("--peers", action="store_true", help="count plain Clang's and DXC's")
+    parser.add_argument("--flag", action="append", default=[])
+    options = parser.parse_args()
+    ways = routes(options.build, options.peers, options.flag)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["TMPDIR"] = scratch
+        sources = list(options.sources)
+        for seed in range(*options.seeds):
+            sources.append(Path(scratch, f"seed-{seed}.hlsl"))
+            sources[-1].write_text(generate.shader(seed))
+
+        def succeeds(job):
+            source, name = job
+            try:
+                ways[name][0](ways[name][1], source, Path(scratch, f"{source.stem} {name}.out"))
+            except Failure as failure:
+                if not options.peers:
+                    print(f"{source.name}, {name}: {failure}", flush=True)
+                return None
+            return name
+
+        jobs = [(source, name) for source in sources for name in ways]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            counts = Counter(pool.map(succeeds, jobs))
+    for name in ways:
+        print(f"{name}: {counts[name]} of {len(sources)}")
+    return bool(counts[None]) and not options.peers
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,51 @@
+// Every kind of resource and access, in every stage. These are validated, not run.
+// RUN: for stage in cs_6_5:compute ps_6_5:pixel vs_6_5:vertex lib_6_5:compute; do \
+// RUN:   %dxc -T ${stage%%:*} -E ${stage#*:} -Vd %s -Fo %t.dxil && dxv %t.dxil || exit; done
+// RUN: for stage in cs_6_5:compute ps_6_5:pixel vs_6_5:vertex; do \
+// RUN:   %dxc -T ${stage%%:*} -E ${stage#*:} -spirv %s -Fo %t.spv && \
+// RUN:   spirv-val --target-env vulkan1.3 --scalar-block-layout %t.spv || exit; done
+struct Particle {
+  float mass;
+  uint age;
+};
+
+StructuredBuffer<Particle> Old : register(t0), Older : register(t1);
+Buffer<float4> Day : register(t2), Night : register(t3);
+RWBuffer<float> Left : register(u4), Right : register(u5);
+RWStructuredBuffer<uint> Hits : register(u6), Misses : register(u7);
+AppendStructuredBuffer<uint> Born : register(u8), Died : register(u9);
+ByteAddressBuffer Short : register(t10), Long : register(t11);
+cbuffer Near : register(b12) { float near; }
+cbuffer Far : register(b13) { float far[4]; }
+
+float4 work(uint i) {
+  StructuredBuffer<Particle> particles = i & 1 ? Old : Older;
+  Buffer<float4> colours = i & 2 ? Day : Night;
+  RWBuffer<float> eye = i & 4 ? Left : Right;
+  RWStructuredBuffer<uint> tally = i & 8 ? Hits : Misses;
+  AppendStructuredBuffer<uint> events = i & 16 ? Born : Died;
+
+  uint size = 0;
+#ifndef __spirv__ // LLVM 22 has no dimensions for SPIR-V
+  ByteAddressBuffer bytes = i & 32 ? Short : Long;
+  bytes.GetDimensions(size);
+#endif
+  eye[i] = particles[i].mass * (i & 64 ? near : far[i & 3]);
+  tally[tally.IncrementCounter()] = particles[size].age;
+  events.Append(i);
+  return colours[i];
+}
+
+#if __SHADER_TARGET_STAGE == __SHADER_STAGE_PIXEL
+void pixel(float4 position : SV_Position) { work(uint(position.x)); }
+#elif __SHADER_TARGET_STAGE == __SHADER_STAGE_VERTEX
+float4 vertex(float index : INDEX) : SV_Position { return work(uint(index)); }
+#else
+[shader("compute")]
+[numthreads(8, 1, 1)]
+void compute(uint3 id : SV_DispatchThreadID) { Left[0] = work(id.x).y; }
+#endif
+
+#if __SHADER_TARGET_STAGE == __SHADER_STAGE_LIBRARY
+export float exported(uint i) { return work(i).x; }
+#endif

@@ -1,0 +1,18 @@
+// A legal shader comes out as plain Clang writes it, and a token folds to 32 bits.
+// DEFINE: %{plain} = clang --driver-mode=dxc -Xclang -isystem -Xclang %build/deps/directx/include -T cs_6_5 -Vd
+// RUN: %{plain} -Xclang -load -Xclang %build/deps/directx/DirectX.so %s -Fo %t.plain
+// RUN: %dxc -T cs_6_5 -Vd %s -Fo %t.ours && cmp %t.plain %t.ours
+// RUN: %{plain} -spirv -fspv-target-env=vulkan1.3 %s -Fo %t.plain
+// RUN: %dxc /T cs_6_5 /nologo /WX -spirv %s /Fo %t.ours && cmp %t.plain %t.ours
+// RUN: %shaders %s --flag=-DTOKEN
+//   A: 521962389 1 2 3 4 5 6 7
+RWStructuredBuffer<uint> A : register(u0);
+
+[numthreads(8, 1, 1)]
+void main(uint3 id : SV_DispatchThreadID) {
+  A[id.x] = id.x;
+#ifdef TOKEN
+  if (id.x == 0)
+    A[0] = uint(__builtin_infer_alloc_token(sizeof(int)));
+#endif
+}

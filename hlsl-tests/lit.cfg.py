@@ -1,0 +1,12 @@
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1] / "tools" / "lit"))
+from common import configure
+
+configure(config, lit_config, "hlsl", Path(__file__).parent)
+config.substitutions[:0] = [
+    ("%shaders", f"%python '{Path(__file__).parent}/Inputs/shaders.py' --build=%build"),
+    ("%dxc", "gputoken dxc --compiler=clang --"),
+    ("%opt", "opt -load-pass-plugin=%plugin -disable-verify -disable-upgrade-debug-info"),
+]

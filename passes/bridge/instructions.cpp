@@ -1,0 +1,60 @@
+#include "bridge.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include <numeric>
+
+using namespace llvm;
+
+using Scales = SmallMapVector<Value *, APInt, 4>;
+
+static bool decompose(const DataLayout &Layout, Value *Pointer, Scales &Variables,
+                      APInt &Constant) {
+  auto *Step = dyn_cast<GEPOperator>(Pointer);
+  if (!Step)
+    return isa<AddrSpaceCastOperator>(Pointer);
+  Constant = APInt(Layout.getIndexTypeSizeInBits(Step->getType()), 0);
+  return Step->collectOffset(Layout, Constant.getBitWidth(), Variables, Constant);
+}
+
+bool gt_offset_of(LLVMTargetDataRef layout, LLVMValueRef pointer, gt_offset *offset) {
+  Scales Variables;
+  APInt Constant;
+  if (!decompose(*unwrap(layout), unwrap(pointer), Variables, Constant))
+    return false;
+  *offset = {Constant.getSExtValue(), 0};
+  for (auto &[Index, Scale] : Variables)
+    offset->stride = std::gcd(offset->stride, Scale.abs().getZExtValue());
+  return true;
+}
+
+LLVMValueRef gt_build_offset(LLVMBuilderRef builder, LLVMTargetDataRef layout, LLVMValueRef pointer,
+                             LLVMTypeRef type) {
+  Scales Variables;
+  APInt Constant;
+  decompose(*unwrap(layout), unwrap(pointer), Variables, Constant);
+  IRBuilder<> &Builder = *unwrap(builder);
+  Type *Result = unwrap(type);
+  Value *Sum = ConstantInt::getSigned(Result, Constant.getSExtValue());
+  for (auto &[Index, Scale] : Variables)
+    Sum = Builder.CreateAdd(
+        Sum, Builder.CreateMul(Builder.CreateSExtOrTrunc(Index, Result),
+                               ConstantInt::getSigned(Result, Scale.getSExtValue())));
+  return wrap(Sum);
+}
+
+void gt_split_if_else(LLVMValueRef condition, LLVMValueRef before, LLVMValueRef ends[2]) {
+  Instruction *Then = nullptr;
+  Instruction *Else = nullptr;
+  SplitBlockAndInsertIfThenElse(unwrap(condition), unwrap<Instruction>(before)->getIterator(),
+                                &Then, &Else);
+  ends[0] = wrap(Then);
+  ends[1] = wrap(Else);
+}
+
+void gt_drop_poison_promises(LLVMValueRef instruction) {
+  unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
+}

@@ -1,0 +1,81 @@
+/* gputoken-handles. A shader's back end must see which resource each access goes to. So a handle,
+ * or a pointer made from one, may not pass through a select, a phi, a call or variable memory.
+ *
+ *   rules.c      finds where one does; verify.c reports that
+ *   legalize.c   removes calls, then memory, then choices
+ *   globals.c    turns handles in globals into locals, or makes them again
+ *   memory.c     turns handles in memory into handles in selects and phis
+ *   shapes.c     works out which resources each choice can be, and carries an integer for it
+ *   accesses.c   branches on that integer at each access, and makes the handle again there */
+#ifndef GPUTOKEN_PASSES_HANDLES_H
+#define GPUTOKEN_PASSES_HANDLES_H
+
+#include "passes/pass.h"
+
+/* rules.c */
+
+bool gt_is_handle(const gt_target *target, LLVMTypeRef type);
+bool gt_holds_handle(const gt_target *target, LLVMTypeRef type);
+bool gt_is_choice(LLVMValueRef value);
+bool gt_is_intrinsic_call(LLVMValueRef value);
+/* The handle or pointer from which this instruction or constant makes another, or NULL. */
+LLVMValueRef gt_derived_from(const gt_target *target, LLVMValueRef value);
+/* The pointers that may point into a resource. */
+GHashTable *gt_resource_pointers(const gt_pass *pass);
+
+typedef struct gt_violation {
+  enum { GT_CHOSEN, GT_PARAMETER, GT_PASSED, GT_IN_MEMORY } kind;
+  LLVMValueRef at; /* an instruction, or for GT_PARAMETER a function */
+} gt_violation;
+
+GArray *gt_find_violations(const gt_pass *pass);
+
+/* verify.c. `tried` says that these are what the pass could not remove. */
+void gt_report_violations(gt_pass *pass, const GArray *violations, bool tried);
+
+/* globals.c */
+
+/* What a global always holds at this address, if that is a handle made from constants; or NULL. */
+LLVMValueRef gt_fixed_handle(const gt_pass *pass, LLVMValueRef address);
+void gt_localize_globals(gt_pass *pass, LLVMValueRef function);
+void gt_forward_globals(gt_pass *pass, LLVMValueRef function);
+void gt_drop_unread_globals(gt_pass *pass);
+
+/* memory.c */
+
+void gt_expose_memory(gt_pass *pass, LLVMValueRef function);
+
+/* shapes.c */
+
+/* One way to make a handle or a pointer: `model` applied to what `parent` makes. Instructions have
+ * one shape if they differ only in operands that a choice can carry, its holes. */
+typedef struct gt_shape {
+  const struct gt_shape *parent;
+  LLVMValueRef model;
+  unsigned number, depth;
+} gt_shape;
+
+typedef struct gt_shapes {
+  gt_pass *pass;
+  GHashTable *interned, *of_value, *carried, *frozen;
+  GPtrArray *chosen; /* the choices and all that derives from them */
+  bool known;        /* every one of them comes from something that can be made again */
+} gt_shapes;
+
+gt_shapes gt_find_shapes(gt_pass *pass, const GPtrArray *choices);
+void gt_clear_shapes(gt_shapes *shapes);
+const GPtrArray *gt_shapes_of(const gt_shapes *shapes, LLVMValueRef value);
+/* The number of the shape that a value has at run time. It is never poison. */
+LLVMValueRef gt_selector(gt_shapes *shapes, LLVMValueRef value);
+/* Makes `value` again before an instruction, given that it has this shape. */
+LLVMValueRef gt_remake(gt_shapes *shapes, LLVMValueRef value, const gt_shape *shape,
+                       LLVMValueRef before);
+LLVMValueRef gt_insert_clone(const gt_pass *pass, LLVMValueRef model, LLVMValueRef before);
+
+/* accesses.c */
+
+void gt_unsink_accesses(gt_pass *pass, const GPtrArray *choices);
+/* Changes nothing unless it can remove every one of a function's choices. */
+void gt_branch_at_accesses(gt_pass *pass, LLVMValueRef function, const GPtrArray *choices);
+
+#endif

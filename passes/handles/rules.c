@@ -1,0 +1,153 @@
+#include "handles.h"
+
+bool gt_is_handle(const gt_target *target, LLVMTypeRef type) {
+  if (LLVMGetTypeKind(type) != LLVMTargetExtTypeKind)
+    return false;
+  GT_FOR_ROWS (gt_name, name, target->resources->handle_types) {
+    if (strcmp(LLVMGetTargetExtTypeName(type), *name) == 0)
+      return true;
+  }
+  return false;
+}
+
+bool gt_holds_handle(const gt_target *target, LLVMTypeRef type) {
+  if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+    return gt_holds_handle(target, LLVMGetElementType(type));
+  for (unsigned i = 0;
+       LLVMGetTypeKind(type) == LLVMStructTypeKind && i < LLVMCountStructElementTypes(type); i++)
+    if (gt_holds_handle(target, LLVMStructGetTypeAtIndex(type, i)))
+      return true;
+  return gt_is_handle(target, type);
+}
+
+bool gt_is_choice(LLVMValueRef value) { return LLVMIsAPHINode(value) || LLVMIsASelectInst(value); }
+
+bool gt_is_intrinsic_call(LLVMValueRef value) {
+  return LLVMIsACallInst(value) && gt_callee(value) && LLVMGetIntrinsicID(gt_callee(value));
+}
+
+LLVMValueRef gt_derived_from(const gt_target *target, LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  if (!gt_is_pointer(type) && !gt_is_handle(target, type))
+    return NULL;
+  bool derives =
+      LLVMIsAGetElementPtrInst(value) || LLVMIsAAddrSpaceCastInst(value) ||
+      LLVMIsAFreezeInst(value) ||
+      (LLVMIsAConstantExpr(value) && gt_is_pointer(LLVMTypeOf(LLVMGetOperand(value, 0)))) ||
+      (gt_is_intrinsic_call(value) && gt_is_handle(target, LLVMTypeOf(LLVMGetOperand(value, 0))));
+  return derives ? LLVMGetOperand(value, 0) : NULL;
+}
+
+GHashTable *gt_resource_pointers(const gt_pass *pass) {
+  g_autoptr(GPtrArray) work = g_ptr_array_new();
+  GT_FOR_GLOBALS (global, pass->module) {
+    if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) ==
+        pass->target->resources->constant_buffer_space)
+      g_ptr_array_add(work, global);
+  }
+  GT_FOR_FUNCTIONS (function, pass->module) {
+    if (LLVMGetIntrinsicID(function) && LLVMCountParams(function) &&
+        gt_is_handle(pass->target, LLVMTypeOf(LLVMGetFirstParam(function))) &&
+        gt_is_pointer(LLVMGetReturnType(LLVMGlobalGetValueType(function))))
+      g_ptr_array_extend_and_steal(work, gt_calls_to(function));
+  }
+
+  GHashTable *pointers = g_hash_table_new(NULL, NULL);
+  while (work->len) {
+    LLVMValueRef pointer = g_ptr_array_steal_index(work, work->len - 1);
+    if (!g_hash_table_add(pointers, pointer))
+      continue;
+    GT_FOR_USES (use, pointer) {
+      if (gt_is_choice(LLVMGetUser(use)) ||
+          gt_derived_from(pass->target, LLVMGetUser(use)) == pointer)
+        g_ptr_array_add(work, LLVMGetUser(use));
+    }
+  }
+  return pointers;
+}
+
+typedef struct search {
+  const gt_pass *pass;
+  GHashTable *pointers;
+} search;
+
+static bool is_resource(const search *s, LLVMValueRef value) {
+  return gt_holds_handle(s->pass->target, LLVMTypeOf(value)) ||
+         g_hash_table_contains(s->pointers, value);
+}
+
+static LLVMValueRef base_of(const gt_target *target, LLVMValueRef pointer) {
+  while (gt_derived_from(target, pointer))
+    pointer = gt_derived_from(target, pointer);
+  return pointer;
+}
+
+/* Clang passes a buffer as a pointer to a struct of handles. */
+static bool points_to_handles(const gt_target *target, LLVMValueRef pointer) {
+  LLVMValueRef base = gt_is_pointer(LLVMTypeOf(pointer)) ? base_of(target, pointer) : pointer;
+  return (LLVMIsAAllocaInst(base) && gt_holds_handle(target, LLVMGetAllocatedType(base))) ||
+         (LLVMIsAGlobalVariable(base) && gt_holds_handle(target, LLVMGlobalGetValueType(base)));
+}
+
+static bool passes_resource(const search *s, LLVMValueRef call) {
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+    if (is_resource(s, LLVMGetOperand(call, i)) ||
+        points_to_handles(s->pass->target, LLVMGetOperand(call, i)))
+      return true;
+  return is_resource(s, call);
+}
+
+/* The address at which this loads or stores a handle, or NULL. */
+static LLVMValueRef handle_address(const gt_target *target, LLVMValueRef instruction) {
+  if (LLVMIsALoadInst(instruction) && gt_holds_handle(target, LLVMTypeOf(instruction)))
+    return LLVMGetOperand(instruction, 0);
+  if (LLVMIsAStoreInst(instruction) &&
+      gt_holds_handle(target, LLVMTypeOf(LLVMGetOperand(instruction, 0))))
+    return LLVMGetOperand(instruction, 1);
+  return NULL;
+}
+
+static bool is_in_memory(const search *s, LLVMValueRef instruction, LLVMValueRef address) {
+  bool follows = s->pass->target->resources->follows_globals;
+  if (!LLVMIsAStoreInst(instruction))
+    return address && !(follows && gt_fixed_handle(s->pass, address));
+  if (!address)
+    return g_hash_table_contains(s->pointers, LLVMGetOperand(instruction, 0));
+  /* A constant buffer's handle is stored in a visible global, where every back end expects it. */
+  LLVMValueRef global =
+      LLVMIsAConstant(address) ? LLVMIsAGlobalVariable(base_of(s->pass->target, address)) : NULL;
+  return !global || (!follows && gt_is_local(global));
+}
+
+static void search_function(const search *s, LLVMValueRef function, GArray *found) {
+  const gt_target *target = s->pass->target;
+  bool has_parameter = gt_holds_handle(target, LLVMGetReturnType(LLVMGlobalGetValueType(function)));
+  GT_FOR (LLVMValueRef, parameter, LLVMGetFirstParam(function), LLVMGetNextParam)
+    has_parameter |= is_resource(s, parameter);
+
+  GT_FOR_BLOCKS (block, function) {
+    GT_FOR_INSTRUCTIONS (at, block) {
+      LLVMValueRef address = handle_address(target, at);
+      if ((address && LLVMIsAArgument(base_of(target, address))) ||
+          (LLVMIsAReturnInst(at) && LLVMGetNumOperands(at) &&
+           is_resource(s, LLVMGetOperand(at, 0))))
+        has_parameter = true;
+      else if (gt_is_choice(at) && is_resource(s, at))
+        g_array_append_vals(found, &(gt_violation){GT_CHOSEN, at}, 1);
+      else if (gt_is_call(at) && !gt_is_intrinsic_call(at) && passes_resource(s, at))
+        g_array_append_vals(found, &(gt_violation){GT_PASSED, at}, 1);
+      else if (is_in_memory(s, at, address))
+        g_array_append_vals(found, &(gt_violation){GT_IN_MEMORY, at}, 1);
+    }
+  }
+  if (has_parameter && !LLVMGetIntrinsicID(function))
+    g_array_append_vals(found, &(gt_violation){GT_PARAMETER, function}, 1);
+}
+
+GArray *gt_find_violations(const gt_pass *pass) {
+  GArray *found = g_array_new(false, false, sizeof(gt_violation));
+  g_autoptr(GHashTable) pointers = gt_resource_pointers(pass);
+  GT_FOR_FUNCTIONS (function, pass->module)
+    search_function(&(search){pass, pointers}, function, found);
+  return found;
+}

@@ -1,0 +1,78 @@
+/* Running Clang with the plugin, for `cc`, `run` and `dxc`. */
+#include "cli.h"
+#include "passes/sites.h"
+
+#include <glib/gstdio.h>
+#include <inttypes.h>
+
+#define ADD_TO_FRONT_END(command, ...)                                                             \
+  (gt_add_arguments(command, "-Xclang", NULL), gt_add_formatted(command, __VA_ARGS__))
+
+/* Through -Xclang, since the driver drops -fsanitize=alloc-token for a GPU. The options go on the
+ * command line, where a compiler cache sees them. */
+void gt_add_plugin(gt_invocation *invocation, GPtrArray *command) {
+  const gputoken_options *options = invocation->options;
+  g_autofree char *plugin = gt_own_file("lib/gputoken-plugin.so");
+  g_autofree char *text = gt_write_options(options);
+  ADD_TO_FRONT_END(command, "-fpass-plugin=%s", plugin);
+  ADD_TO_FRONT_END(command, "%s", "-fsanitize=alloc-token");
+  ADD_TO_FRONT_END(command, "%s", "-default-function-attr");
+  ADD_TO_FRONT_END(command, GT_OPTIONS_KEY "=%s", text);
+  /* __builtin_infer_alloc_token must agree with the pass. */
+  if (gt_option_given(options, "mode"))
+    ADD_TO_FRONT_END(command, "-falloc-token-mode=%s", gt_mode_names[options->mode]);
+  if (options->max_tokens)
+    ADD_TO_FRONT_END(command, "-falloc-token-max=%" PRIu64, options->max_tokens);
+}
+
+/* Clang's status is 1 for everything. If its driver alone fails too, the command was at fault. */
+static int explain_failure(gt_invocation *invocation, GPtrArray *command) {
+  g_autofree char *output = NULL;
+  gt_add_arguments(command, "-###", NULL);
+  bool bad_usage = gt_spawn(invocation, command, &output) != 0;
+
+  g_autofree char *version = NULL;
+  g_autoptr(GPtrArray) query = gt_new_arguments();
+  gt_add_arguments(query, command->pdata[0], "--version", NULL);
+  if (gt_spawn(invocation, query, &version) == 0 && !strstr(version, "cache") &&
+      !strstr(version, "clang version " G_STRINGIFY(GPUTOKEN_LLVM_MAJOR) "."))
+    GT_SAY(invocation, NOTE, "'%s' is not Clang %d, and only that can load gputoken's plugin",
+           (char *)command->pdata[0], GPUTOKEN_LLVM_MAJOR);
+  return bad_usage ? GT_EXIT_USAGE : GT_EXIT_FAILED;
+}
+
+static int run_keeping_output(gt_invocation *invocation, GPtrArray *command, const char *output) {
+  /* A compile that fails would take the last good output with it. */
+  GStatBuf status;
+  g_autofree char *aside = NULL;
+  if (output && g_lstat(output, &status) == 0 && S_ISREG(status.st_mode))
+    aside = g_strdup_printf("%s.%d.old", output, getpid());
+  if (aside && g_rename(output, aside) != 0)
+    g_clear_pointer(&aside, g_free);
+
+  int result = gt_spawn(invocation, command, NULL);
+  if (aside && (result || !g_file_test(output, G_FILE_TEST_EXISTS)))
+    g_rename(aside, output);
+  else if (aside)
+    g_remove(aside);
+  return result ? explain_failure(invocation, command) : GT_EXIT_OK;
+}
+
+/* Each of Clang's compiles writes a manifest of its own, and then they become one. */
+int gt_run_clang(gt_invocation *invocation, GPtrArray *command, const char *output) {
+  const char *manifest = invocation->options->manifest;
+  if (!manifest)
+    return run_keeping_output(invocation, command, output);
+  const char *scratch = gt_scratch_folder(invocation);
+  if (!scratch)
+    return GT_EXIT_FAILED;
+  g_autofree char *folder = g_build_filename(scratch, "manifests", NULL);
+  g_autofree char *escaped = g_uri_escape_string(folder, NULL, false);
+  g_autofree char *option = g_strconcat("manifest=", escaped, NULL);
+  g_mkdir(folder, 0700);
+  g_setenv("GPUTOKEN_OPTIONS", option, true);
+  g_setenv("CCACHE_DISABLE", "1", true);
+  int status = run_keeping_output(invocation, command, output);
+  return status || gt_merge_manifests(folder, manifest, &invocation->diagnostics) ? status
+                                                                                  : GT_EXIT_USAGE;
+}
