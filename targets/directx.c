@@ -16,7 +16,8 @@ static const gt_resource_rules resources = {
     .handle_types = GT_SPAN(handle_types),
     .indexed_calls = GT_SPAN(indexed_calls),
     .non_uniform_index = "llvm.dx.resource.nonuniformindex",
-    .last_passes = "dce",
+    /* The optimizer may narrow a switch to i8, on which the back end crashes. */
+    .last_passes = "unreachableblockelim,dce,lower-switch",
     .constant_buffer_space = 2,
     .follows_globals = true,
 };

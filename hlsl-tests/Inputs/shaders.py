@@ -30,17 +30,28 @@ def tool(*command, given=b""):
     return done.stdout
 
 
-def check_values(spirv, source):
+def check_values(printed, source):
     expected = re.findall(r"^//\s+([A-H]: [\d ]+)$", source.read_text(), re.MULTILINE)
-    printed = tool("run-shader", spirv).decode().splitlines()
     if not expected or any(row not in printed for row in expected):
         raise Failure(f"it leaves {printed}, not {expected}")
+
+
+def on_lavapipe(spirv):
+    return tool("run-shader", spirv).decode().splitlines()
+
+
+def on_cpu(dxil):
+    text = re.sub(r"^(target|declare|attributes) .*| #\d+", "", dxil, flags=re.MULTILINE)
+    text = re.sub(r"^!.*|, ![\w.]+ !\d+|.* = external constant .*", "", text, flags=re.MULTILINE)
+    text += Path(__file__).with_name("dxil_on_cpu.ll").read_text()
+    words = tool("lli", "--entry-function=run", given=text.encode()).decode().split()
+    return [f"{name}: {' '.join(words[64 * n : 64 * n + 8])}" for n, name in enumerate("ABCDEFGH")]
 
 
 def as_spirv(compiler, source, out):
     tool(*compiler, "-spirv", "-fspv-target-env=vulkan1.3", source, "-Fo", out)
     tool("spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout", out)
-    check_values(out, source)
+    check_values(on_lavapipe(out), source)
 
 
 def as_valid_dxil(compiler, source, out):
@@ -48,18 +59,37 @@ def as_valid_dxil(compiler, source, out):
     tool("dxv", out)
 
 
-def as_dxil(compiler, source, out):
-    as_valid_dxil(compiler, source, out)
-    # vkd3d cannot read the globals that LLVM's DXIL has for its resources.
-    text = tool("dxc", "-dumpbin", out).decode()
+def copy_phis(group):
+    phis = re.findall(r"  %(\d+) = phi (\w+) (.*)\n", group[0])
+    return "".join(f"  %phi{n} = phi {kind} {rest}\n" for n, kind, rest in phis) + "".join(
+        f"  %{n} = select i1 true, {kind} %phi{n}, {kind} %phi{n}\n" for n, kind, _ in phis
+    )
+
+
+def for_vkd3d(text):
+    """vkd3d 2.1 cannot read the globals that LLVM's DXIL has for its resources, and it assigns a
+    block's phis one after another, which is wrong where one reads another."""
     for name in re.findall(r'^(@[\w.]+) = external constant %"?[A-Z]', text, re.MULTILINE):
         text = re.sub(rf"^{re.escape(name)} = .*\n", "", text, flags=re.MULTILINE)
         text = re.sub(rf"{re.escape(name)}(?![\w.])", "undef", text)
-    out.write_text(text)
+    return re.sub(r"(?:  %\d+ = phi .*\n)+", copy_phis, text)
+
+
+def as_dxil(compiler, source, out):
+    as_valid_dxil(compiler, source, out)
+    text = tool("dxc", "-dumpbin", out).decode()
+    out.write_text(for_vkd3d(text))
     tool("dxa", out, "-o", out)
     tool("dxv", out, "-o", out)
-    out.write_bytes(tool("dxil-to-spirv", given=out.read_bytes()))
-    check_values(out, source)
+    try:
+        out.write_bytes(tool("dxil-to-spirv", given=out.read_bytes()))
+        check_values(on_lavapipe(out), source)
+    except Failure:
+        # vkd3d on lavapipe gets a few tangled shaders wrong, so those get a second opinion.
+        if not source.name.startswith("seed-"):
+            raise
+        check_values(on_cpu(text), source)
+        print(f"{source.name}: its DXIL is right on the CPU, though not under vkd3d", flush=True)
 
 
 def routes(build, peers, flags):

@@ -35,11 +35,9 @@ join:
   ret void
 }
 
-; A handle that leaves a loop is made again from its index.
+; A handle that leaves a loop needs no phi.
 ; CHECK-LABEL: @leaves(
 ; CHECK: {{^}}found:
-; CHECK: nonuniformindex
-; CHECK-NEXT: handlefrombinding
 ; CHECK-NEXT: store.rawbuffer
 define void @leaves() {
 entry:

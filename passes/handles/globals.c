@@ -46,7 +46,7 @@ static bool find_stored(const gt_pass *pass, LLVMValueRef pointer, int64_t offse
   return true;
 }
 
-LLVMValueRef gt_fixed_handle(const gt_pass *pass, LLVMValueRef address) {
+static LLVMValueRef find_fixed(const gt_pass *pass, LLVMValueRef address) {
   int64_t offset = 0;
   for (gt_offset step;
        gt_offset_of(LLVMGetModuleDataLayout(pass->module), address, &step) && !step.stride;
@@ -55,6 +55,12 @@ LLVMValueRef gt_fixed_handle(const gt_pass *pass, LLVMValueRef address) {
   LLVMValueRef handle = NULL;
   return LLVMIsAGlobalVariable(address) && find_stored(pass, address, offset, &handle) ? handle
                                                                                        : NULL;
+}
+
+LLVMValueRef gt_fixed_handle(const gt_pass *pass, LLVMValueRef address, GHashTable *answers) {
+  if (!g_hash_table_contains(answers, address))
+    g_hash_table_insert(answers, address, find_fixed(pass, address));
+  return g_hash_table_lookup(answers, address);
 }
 
 static LLVMValueRef make_again(const gt_pass *pass, LLVMValueRef handle, LLVMValueRef before) {
@@ -105,10 +111,11 @@ void gt_localize_globals(gt_pass *pass, LLVMValueRef function) {
 }
 
 void gt_forward_globals(gt_pass *pass, LLVMValueRef function) {
+  g_autoptr(GHashTable) answers = g_hash_table_new(NULL, NULL);
   GT_FOR_BLOCKS (block, function) {
     GT_FOR_INSTRUCTIONS (load, block) {
       LLVMValueRef handle = LLVMIsALoadInst(load) && gt_is_handle(pass->target, LLVMTypeOf(load))
-                                ? gt_fixed_handle(pass, LLVMGetOperand(load, 0))
+                                ? gt_fixed_handle(pass, LLVMGetOperand(load, 0), answers)
                                 : NULL;
       if (handle && LLVMTypeOf(handle) == LLVMTypeOf(load)) {
         LLVMReplaceAllUsesWith(load, make_again(pass, handle, load));

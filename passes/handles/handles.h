@@ -35,8 +35,9 @@ void gt_report_violations(gt_pass *pass, const GArray *violations, bool tried);
 
 /* globals.c */
 
-/* What a global always holds at this address, if that is a handle made from constants; or NULL. */
-LLVMValueRef gt_fixed_handle(const gt_pass *pass, LLVMValueRef address);
+/* What a global always holds at this address, if that is a handle made from constants; or NULL.
+ * `answers` remembers, since finding out takes a look at every use of the global. */
+LLVMValueRef gt_fixed_handle(const gt_pass *pass, LLVMValueRef address, GHashTable *answers);
 void gt_localize_globals(gt_pass *pass, LLVMValueRef function);
 void gt_forward_globals(gt_pass *pass, LLVMValueRef function);
 void gt_drop_unread_globals(gt_pass *pass);

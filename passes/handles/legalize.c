@@ -68,12 +68,19 @@ static GArray *find_work(const gt_pass *pass) {
   return all;
 }
 
-/* An unoptimized shader keeps even its pointers in variables, hence the first promotion. */
+/* An unoptimized shader keeps even its pointers in variables, and some in structs. */
 static void expose_memory(gt_pass *pass, const work *item) {
+  /* Inlining leaves these hints, and DXIL has no place for them. */
+  GT_FOR_CALLS (call, item->function) {
+    if (strcmp(gt_name_of(LLVMGetCalledValue(call)), "llvm.experimental.noalias.scope.decl") == 0)
+      LLVMInstructionEraseFromParent(call);
+  }
   gt_localize_globals(pass, item->function);
   gt_tidy_function(item->function, "unreachableblockelim,mem2reg");
-  gt_expose_memory(pass, item->function);
-  gt_tidy_function(item->function, "sroa,instsimplify,dce");
+  for (int round = 0; round < 2; round++) {
+    gt_expose_memory(pass, item->function);
+    gt_tidy_function(item->function, "adce,sroa,instsimplify,adce");
+  }
 }
 
 /* Only now is it plain what every function stores in the globals. */
@@ -100,6 +107,12 @@ bool gt_legalize_handles(gt_pass *pass) {
   for (int round = 0; round < MAX_INLINING && remove_calls(violations); round++) {
     g_array_unref(violations);
     violations = gt_find_violations(pass);
+  }
+  /* What has been inlined everywhere would still reach the back end, with resources that it
+   * cannot follow there. */
+  GT_FOR_FUNCTIONS (function, pass->module) {
+    if (!LLVMIsDeclaration(function) && is_removable(function))
+      LLVMDeleteFunction(function);
   }
   for (size_t stage = 0; stage < G_N_ELEMENTS(stages); stage++) {
     g_autoptr(GArray) all = find_work(pass);

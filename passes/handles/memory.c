@@ -13,6 +13,11 @@ typedef struct leaf {
   LLVMTypeRef type;
 } leaf;
 
+typedef struct visit {
+  int64_t offset;
+  uint64_t stride;
+} visit;
+
 typedef struct memory {
   gt_pass *pass;
   LLVMTargetDataRef layout;
@@ -53,12 +58,16 @@ static bool list_places(const memory *m, LLVMValueRef pointer, int64_t offset, u
     offset += step.constant;
     stride = common_divisor(stride, step.stride);
   }
-  if (!g_hash_table_add(seen, g_strdup_printf("%p %" G_GINT64_FORMAT " %" G_GUINT64_FORMAT,
-                                              (void *)pointer, offset, stride)))
+  /* A pointer that comes round a loop has moved by a stride of its own. */
+  visit *before = g_hash_table_lookup(seen, pointer);
+  if (before)
+    stride = common_divisor(common_divisor(stride, before->stride),
+                            (uint64_t)ABS(offset - before->offset));
+  if (before && before->stride == stride)
     return true;
+  g_hash_table_insert(seen, pointer, g_memdup2(&(visit){offset, stride}, sizeof(visit)));
   if (gt_is_choice(pointer)) {
-    /* A pointer that moves in a loop would never repeat. */
-    bool known = g_hash_table_size(seen) < 4096;
+    bool known = true;
     for (int i = LLVMIsASelectInst(pointer) != NULL; known && i < LLVMGetNumOperands(pointer); i++)
       known =
           list_places(m, LLVMGetOperand(pointer, (unsigned)i), offset, stride, size, seen, places);
@@ -70,14 +79,14 @@ static bool list_places(const memory *m, LLVMValueRef pointer, int64_t offset, u
   uint64_t end = LLVMABISizeOfType(m->layout, type_of_object(pointer));
   uint64_t at =
       stride ? (uint64_t)(offset % (int64_t)stride + (int64_t)stride) % stride : (uint64_t)offset;
-  for (; at < end && size <= end - at; at += stride ? stride : end)
+  for (; at <= end && size <= end - at; at += stride ? stride : end + 1)
     g_array_append_vals(places, &(place){pointer, at}, 1);
   return true;
 }
 
 /* The places of an access to memory that holds handles; NULL for any other. */
 static GArray *places_of(const memory *m, LLVMValueRef pointer, uint64_t size) {
-  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) seen = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   g_autoptr(GArray) places = g_array_new(false, false, sizeof(place));
   bool known = list_places(m, pointer, 0, 0, size, seen, places);
   for (unsigned i = 0; known && i < places->len; i++)
@@ -159,6 +168,18 @@ static void spell_out(memory *m, LLVMValueRef access) {
   LLVMInstructionEraseFromParent(access);
 }
 
+/* As at the end of a loop over an array's constructors. */
+static void compare_addresses(memory *m, LLVMValueRef comparison) {
+  LLVMValueRef sides[] = {LLVMGetOperand(comparison, 0), LLVMGetOperand(comparison, 1)};
+  for (int i = 0; i < 2; i++) {
+    g_autoptr(GArray) places = places_of(m, sides[i], 0);
+    if (!places)
+      return;
+  }
+  for (unsigned i = 0; i < 2; i++)
+    LLVMSetOperand(comparison, i, address_of(m, sides[i]));
+}
+
 /* A copy of handles becomes a load and a store for each member. */
 static void split_copy(memory *m, LLVMValueRef copy) {
   if (!LLVMIsAConstantInt(LLVMGetOperand(copy, 2)))
@@ -194,6 +215,8 @@ void gt_expose_memory(gt_pass *pass, LLVMValueRef function) {
     GT_FOR_INSTRUCTIONS (access, block) {
       if (LLVMIsALoadInst(access) || LLVMIsAStoreInst(access))
         spell_out(&m, access);
+      else if (LLVMIsAICmpInst(access) && gt_is_pointer(LLVMTypeOf(LLVMGetOperand(access, 0))))
+        compare_addresses(&m, access);
     }
   }
 }

@@ -68,7 +68,7 @@ GHashTable *gt_resource_pointers(const gt_pass *pass) {
 
 typedef struct search {
   const gt_pass *pass;
-  GHashTable *pointers;
+  GHashTable *pointers, *fixed_handles;
 } search;
 
 static bool is_resource(const search *s, LLVMValueRef value) {
@@ -108,9 +108,11 @@ static LLVMValueRef handle_address(const gt_target *target, LLVMValueRef instruc
 }
 
 static bool is_in_memory(const search *s, LLVMValueRef instruction, LLVMValueRef address) {
-  bool follows = s->pass->target->resources->follows_globals;
+  /* No back end follows a handle that a library's constructor has stored. */
+  bool follows = s->pass->target->resources->follows_globals &&
+                 !LLVMGetNamedGlobal(s->pass->module, "llvm.global_ctors");
   if (!LLVMIsAStoreInst(instruction))
-    return address && !(follows && gt_fixed_handle(s->pass, address));
+    return address && !(follows && gt_fixed_handle(s->pass, address, s->fixed_handles));
   if (!address)
     return g_hash_table_contains(s->pointers, LLVMGetOperand(instruction, 0));
   /* A constant buffer's handle is stored in a visible global, where every back end expects it. */
@@ -147,7 +149,8 @@ static void search_function(const search *s, LLVMValueRef function, GArray *foun
 GArray *gt_find_violations(const gt_pass *pass) {
   GArray *found = g_array_new(false, false, sizeof(gt_violation));
   g_autoptr(GHashTable) pointers = gt_resource_pointers(pass);
+  g_autoptr(GHashTable) fixed_handles = g_hash_table_new(NULL, NULL);
   GT_FOR_FUNCTIONS (function, pass->module)
-    search_function(&(search){pass, pointers}, function, found);
+    search_function(&(search){pass, pointers, fixed_handles}, function, found);
   return found;
 }

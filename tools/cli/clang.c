@@ -28,7 +28,9 @@ void gt_add_plugin(gt_invocation *invocation, GPtrArray *command) {
 /* Clang's status is 1 for everything. If its driver alone fails too, the command was at fault. */
 static int explain_failure(gt_invocation *invocation, GPtrArray *command) {
   g_autofree char *output = NULL;
-  gt_add_arguments(command, "-###", NULL);
+  unsigned at = command->len;
+  g_ptr_array_find_with_equal_func(command, "--", g_str_equal, &at);
+  g_ptr_array_insert(command, (int)at, g_strdup("-###"));
   bool bad_usage = gt_spawn(invocation, command, &output) != 0;
 
   g_autofree char *version = NULL;

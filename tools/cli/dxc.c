@@ -16,9 +16,7 @@ static void translate(GPtrArray *command, const char *word) {
       gt_add_arguments(command, spellings[i].clang, NULL);
       return;
     }
-  /* Clang would take a path such as /Data/a.hlsl for the option /D. */
-  bool is_source = *word == '/' && g_regex_match_simple("\\.hlsl$", word, G_REGEX_CASELESS, 0);
-  gt_add_formatted(command, is_source ? "/.%s" : "%s", word);
+  gt_add_arguments(command, word, NULL);
 }
 
 /* What tools/dev has obtained, for an LLVM or a machine that lacks it. */
@@ -43,12 +41,22 @@ static int compile_with_clang(gt_invocation *invocation, const GPtrArray *given)
   g_autoptr(GPtrArray) command = gt_new_arguments();
   g_ptr_array_add(command, gt_llvm_tool("clang"));
   gt_add_arguments(command, "--driver-mode=dxc", NULL);
-  for (unsigned i = 0; i < given->len; i++)
-    translate(command, given->pdata[i]);
+  /* Clang would take a path such as /Data/a.hlsl for the option /D, so sources go last. */
+  g_autoptr(GPtrArray) sources = gt_new_arguments();
+  gt_add_arguments(sources, "--", NULL);
+  for (unsigned i = 0; i < given->len; i++) {
+    if (g_regex_match_simple("^[^-].*\\.hlsl$", given->pdata[i], G_REGEX_CASELESS, 0))
+      gt_add_arguments(sources, given->pdata[i], NULL);
+    else
+      translate(command, given->pdata[i]);
+  }
 
   bool spirv = gt_has_argument(given, "-spirv /spirv");
   if (spirv && !gt_has_argument(given, "-fspv-target-env*"))
     gt_add_arguments(command, "-fspv-target-env=vulkan1.3", NULL);
+  /* It hoists code to between an OpSelectionMerge and its branch, which is not valid. */
+  if (spirv)
+    gt_add_arguments(command, "-Xclang", "-mllvm", "-Xclang", "-disable-machine-cse", NULL);
   if (spirv && gt_has_argument(given, "-Od /Od -O0 /O0")) {
     GT_SAY(invocation, WARNING,
            "LLVM 22 cannot write unoptimized SPIR-V, so this is compiled at -O1");
@@ -59,8 +67,12 @@ static int compile_with_clang(gt_invocation *invocation, const GPtrArray *given)
     gt_add_arguments(command, "-Xclang", "-debug-info-kind=line-tables-only", NULL);
     gt_set_option(invocation->options, "strip-debug", NULL, &invocation->diagnostics);
   }
+  /* Or Clang's builtin would give 64-bit tokens for DXIL and 32-bit ones for SPIR-V. */
+  if (!invocation->options->max_tokens)
+    gt_set_option(invocation->options, "max-tokens", "0xffffffff", &invocation->diagnostics);
   add_missing_parts(command);
   gt_add_plugin(invocation, command);
+  g_ptr_array_extend_and_steal(command, g_steal_pointer(&sources));
   const char *output = gt_argument_value(given, "-Fo", "-Fo");
   return gt_run_clang(invocation, command,
                       output ? output : gt_argument_value(given, "/Fo", "/Fo"));

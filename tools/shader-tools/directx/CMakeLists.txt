@@ -17,6 +17,13 @@ generate(DirectXGenRegisterInfo.inc -gen-register-info DirectX.td)
 generate(DXILOperation.inc -gen-dxil-operation DXIL.td)
 
 file(GLOB_RECURSE sources ${SOURCE}/*.cpp)
+
+# LLVM 22.1 keeps a mask of shader stages in 16 bits, which shuts vertex shaders out.
+file(READ ${SOURCE}/DXILOpBuilder.cpp text)
+string(REPLACE "uint16_t ValidShaderKindMask" "uint32_t ValidShaderKindMask" text "${text}")
+file(WRITE ${PROJECT_BINARY_DIR}/DXILOpBuilder.cpp "${text}")
+list(TRANSFORM sources REPLACE ".*/DXILOpBuilder.cpp" ${PROJECT_BINARY_DIR}/DXILOpBuilder.cpp)
+
 add_library(DirectX MODULE ${sources} register.c)
 set_target_properties(DirectX PROPERTIES PREFIX "" CXX_STANDARD 17)
 target_include_directories(DirectX PRIVATE ${SOURCE} ${PROJECT_BINARY_DIR} ${includedir})
