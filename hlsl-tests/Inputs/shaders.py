@@ -26,32 +26,22 @@ def tool(*command, given=b""):
     except subprocess.TimeoutExpired as error:
         raise Failure(f"{command[0]} hangs") from error
     if done.returncode:
-        raise Failure(f"{command[0]} fails: {done.stderr.decode(errors='replace')[:600]}")
+        message = done.stderr.decode(errors="replace")[:600]
+        raise Failure(f"{command[0]} exits with {done.returncode}: {message}")
     return done.stdout
 
 
-def check_values(printed, source):
+def check_values(spirv, source):
     expected = re.findall(r"^//\s+([A-H]: [\d ]+)$", source.read_text(), re.MULTILINE)
+    printed = tool("run-shader", spirv).decode().splitlines()
     if not expected or any(row not in printed for row in expected):
         raise Failure(f"it leaves {printed}, not {expected}")
-
-
-def on_lavapipe(spirv):
-    return tool("run-shader", spirv).decode().splitlines()
-
-
-def on_cpu(dxil):
-    text = re.sub(r"^(target|declare|attributes) .*| #\d+", "", dxil, flags=re.MULTILINE)
-    text = re.sub(r"^!.*|, ![\w.]+ !\d+|.* = external constant .*", "", text, flags=re.MULTILINE)
-    text += Path(__file__).with_name("dxil_on_cpu.ll").read_text()
-    words = tool("lli", "--entry-function=run", given=text.encode()).decode().split()
-    return [f"{name}: {' '.join(words[64 * n : 64 * n + 8])}" for n, name in enumerate("ABCDEFGH")]
 
 
 def as_spirv(compiler, source, out):
     tool(*compiler, "-spirv", "-fspv-target-env=vulkan1.3", source, "-Fo", out)
     tool("spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout", out)
-    check_values(on_lavapipe(out), source)
+    check_values(out, source)
 
 
 def as_valid_dxil(compiler, source, out):
@@ -77,19 +67,11 @@ def for_vkd3d(text):
 
 def as_dxil(compiler, source, out):
     as_valid_dxil(compiler, source, out)
-    text = tool("dxc", "-dumpbin", out).decode()
-    out.write_text(for_vkd3d(text))
+    out.write_text(for_vkd3d(tool("dxc", "-dumpbin", out).decode()))
     tool("dxa", out, "-o", out)
     tool("dxv", out, "-o", out)
-    try:
-        out.write_bytes(tool("dxil-to-spirv", given=out.read_bytes()))
-        check_values(on_lavapipe(out), source)
-    except Failure:
-        # vkd3d on lavapipe gets a few tangled shaders wrong, so those get a second opinion.
-        if not source.name.startswith("seed-"):
-            raise
-        check_values(on_cpu(text), source)
-        print(f"{source.name}: its DXIL is right on the CPU, though not under vkd3d", flush=True)
+    out.write_bytes(tool("dxil-to-spirv", given=out.read_bytes()))
+    check_values(out, source)
 
 
 def routes(build, peers, flags):

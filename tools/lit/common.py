@@ -23,6 +23,8 @@ def configure(config: Any, lit_config: Any, name: str, folder: Path) -> None:
     config.test_exec_root = str(build / "lit" / name)
     path = [build / "bin", llvm, build / "deps" / "bin", Path(__file__).parent, os.environ["PATH"]]
     config.environment["PATH"] = os.pathsep.join(map(str, path))
+    if "VK_ICD_FILENAMES" in os.environ:
+        config.environment["VK_ICD_FILENAMES"] = os.environ["VK_ICD_FILENAMES"]
     config.substitutions += [
         (key, shlex.quote(str(value)))
         for key, value in [

@@ -37,6 +37,8 @@ enum {
   ASSEMBLER_ASSEMBLE = 3
 };
 enum { SIGN_IN_PLACE = 1 };
+/* Not 1, which is what Wine gives when it fails to start us. */
+enum { FAILED = 5 };
 
 /* A class, then its interface. */
 static const GUID utils_ids[] = {
@@ -56,7 +58,7 @@ static const GUID result_id = {
 
 static _Noreturn void fail(const char *problem, const wchar_t *subject) {
   fprintf(stderr, "error: %s %ls\n", problem, subject);
-  exit(2);
+  exit(FAILED);
 }
 
 static object *create(const GUID ids[2]) {
@@ -106,7 +108,7 @@ static object *output_of(object *result) {
   CALL(result, RESULT_MESSAGES, &messages);
   write_blob(messages, stderr, true);
   if (status < 0)
-    exit(1);
+    exit(FAILED);
   CALL(result, RESULT_OUTPUT, &output);
   return output;
 }
