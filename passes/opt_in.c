@@ -33,8 +33,9 @@ bool gt_take_marks(gt_pass *pass) {
         LLVMSetMetadata(call, type_kind, NULL);
 
     void *before = gt_attributes_key(function);
-    if (g_hash_table_contains(edited, before)) {
-      gt_copy_attributes(g_hash_table_lookup(edited, before), function);
+    LLVMValueRef model = g_hash_table_lookup(edited, before);
+    if (model) {
+      gt_copy_attributes(model, function);
       continue;
     }
     LLVMRemoveEnumAttributeAtIndex(function, GT_FUNCTION_INDEX, llvms_mark);

@@ -29,7 +29,7 @@ static const struct {
     /* Nothing may simplify control flow after this, or it would merge the accesses again. */
     {gt_legalize_handles, LATE, "gputoken-handles"},
     {gt_verify, LATE, "gputoken-verify"},
-    {gt_remove_traces, LATE, NULL},
+    {gt_remove_traces, 1 << GT_BEFORE_CODE_GENERATION, NULL},
     {gt_embed_ir, UNLOWERED, NULL},
 };
 

@@ -21,10 +21,13 @@ LLVMValueRef gt_retarget_call(LLVMValueRef call, LLVMTypeRef type, LLVMValueRef 
     return call;
   }
 
-  SmallVector<Value *, 6> Arguments(Old->args());
+  SmallVector<Value *, 6> Arguments;
+  for (Value *Argument : Old->args())
+    Arguments.push_back(Argument);
   Arguments.push_back(unwrap(extra));
   SmallVector<OperandBundleDef, 1> Bundles;
-  Old->getOperandBundlesAsDefs(Bundles);
+  if (Old->hasOperandBundles())
+    Old->getOperandBundlesAsDefs(Bundles);
   CallBase *New = nullptr;
   if (auto *Invoke = dyn_cast<InvokeInst>(Old)) {
     New = InvokeInst::Create(Callee, Invoke->getNormalDest(), Invoke->getUnwindDest(), Arguments,

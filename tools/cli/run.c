@@ -143,5 +143,5 @@ const gt_command gt_command_run = {
             {0}},
     .takes_pass_options = true,
     .runs_program = true,
-    .forwarded_letters = "I:D:U:O::g::f:m:W:R:L:l:s:",
+    .forwarded_letters = "I:D:U:O::g::f:m:W:wR:L:l:s:",
 };
