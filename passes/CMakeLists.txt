@@ -23,6 +23,7 @@ add_library(gputoken-passes STATIC
   handles/rules.c
   handles/shapes.c
   handles/verify.c
+  handles/widen_bytes.c
   heap_module.c
   ir.c
   link_heap.c

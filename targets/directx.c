@@ -19,6 +19,7 @@ static const gt_resource_rules resources = {
     /* The optimizer may narrow a switch to i8, on which the back end crashes. */
     .last_passes = "unreachableblockelim,dce,lower-switch",
     .constant_buffer_space = 2,
+    .lacks_bytes = true,
     .follows_globals = true,
 };
 

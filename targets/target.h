@@ -57,6 +57,7 @@ typedef struct gt_resource_rules {
   const char *non_uniform_index;
   const char *last_passes;        /* of LLVM's, for a shader that has been repaired */
   unsigned constant_buffer_space; /* its globals are the members of constant buffers */
+  bool lacks_bytes;               /* it has no i8 */
   bool follows_globals;           /* it finds a handle that is loaded from where one was stored */
 } gt_resource_rules;
 

@@ -57,8 +57,13 @@ def copy_phis(group):
 
 
 def for_vkd3d(text):
-    """vkd3d 2.1 cannot read the globals that LLVM's DXIL has for its resources, and it assigns a
-    block's phis one after another, which is wrong where one reads another."""
+    """vkd3d 2.1 cannot read the globals that LLVM's DXIL has for its resources, mistranslates a
+    trunc to i1, and assigns a block's phis one after another, though one may read another."""
+    text = re.sub(
+        r"  %(\d+) = trunc (\w+) (\S+) to i1",
+        r"  %low\1 = and \2 \3, 1\n  %\1 = icmp ne \2 %low\1, 0",
+        text,
+    )
     for name in re.findall(r'^(@[\w.]+) = external constant %"?[A-Z]', text, re.MULTILINE):
         text = re.sub(rf"^{re.escape(name)} = .*\n", "", text, flags=re.MULTILINE)
         text = re.sub(rf"{re.escape(name)}(?![\w.])", "undef", text)

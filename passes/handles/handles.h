@@ -79,4 +79,8 @@ void gt_unsink_accesses(gt_pass *pass, const GPtrArray *choices);
 /* Changes nothing unless it can remove every one of a function's choices. */
 void gt_branch_at_accesses(gt_pass *pass, LLVMValueRef function, const GPtrArray *choices);
 
+/* widen_bytes.c */
+
+void gt_widen_bytes(gt_pass *pass, LLVMValueRef function);
+
 #endif

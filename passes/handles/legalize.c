@@ -123,6 +123,8 @@ bool gt_legalize_handles(gt_pass *pass) {
   GT_FOR_FUNCTIONS (function, pass->module) {
     if (!LLVMIsDeclaration(function))
       gt_tidy_function(function, pass->target->resources->last_passes);
+    if (!LLVMIsDeclaration(function) && pass->target->resources->lacks_bytes)
+      gt_widen_bytes(pass, function);
   }
   g_autoptr(GArray) left = gt_find_violations(pass);
   gt_report_violations(pass, left, true);
