@@ -6,7 +6,7 @@
 //
 // With relocatable code, compiled apart, and the first file has no use for a heap.
 // RUN: for file in %S/../Inputs/no-allocation.hip %S/../Inputs/other-file.hip %s; do \
-// RUN:   gputoken cc --simulate -- --offload-arch=gfx90a -O2 -fgpu-rdc -c $file -o %t.$(basename $file).o || exit; done
+// RUN:   gputoken cc --simulate -- --offload-arch=gfx90a -O2 -fgpu-rdc -c "$file" -o %t.$(basename "$file").o || exit; done
 // RUN: gputoken cc --simulate -- --offload-arch=gfx90a -fgpu-rdc --hip-link \
 // RUN:   %t.no-allocation.hip.o %t.other-file.hip.o %t.one-heap.hip.o -o %t
 // RUN: %t %t.co

@@ -35,3 +35,5 @@ def configure(config: Any, lit_config: Any, name: str, folder: Path) -> None:
             ("%python", sys.executable),
         ]
     ]
+    # lit does not quote its own paths, and a checkout's may have a space.
+    config.substitutions += [(key, f'"{key}"') for key in ("%s", "%S", "%t")]
