@@ -101,6 +101,6 @@ int main(void) {
   puts("| sites | LLVM | gputoken | ratio | its quartiles | LLVM's peak memory | gputoken's |");
   puts("|--:|--:|--:|--:|--:|--:|--:|");
   print_row(10000, MOST_PAIRS);
-  print_row(100000, 31);
-  print_row(1000000, 9);
+  print_row(100000, 51);
+  print_row(1000000, 21);
 }
