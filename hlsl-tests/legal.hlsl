@@ -1,5 +1,5 @@
 // A legal shader comes out as plain Clang writes it, and a token folds to 32 bits.
-// DEFINE: %{plain} = clang --driver-mode=dxc -Xclang -isystem -Xclang %build/deps/directx/include -T cs_6_5 -Vd -Xclang -falloc-token-max=4294967295
+// DEFINE: %{plain} = clang --driver-mode=dxc --no-default-config -Xclang -isystem -Xclang %build/deps/directx/include -T cs_6_5 -Vd -Xclang -falloc-token-max=4294967295
 // RUN: %{plain} -Xclang -load -Xclang %build/deps/directx/DirectX.so %s -Fo %t.plain
 // RUN: %dxc -T cs_6_5 -Vd %s -Fo %t.ours
 // RUN: diff -I "shader hash" <(dxc -dumpbin %t.plain) <(dxc -dumpbin %t.ours)

@@ -44,7 +44,7 @@ def check_values(compiled, source):
 
 
 def clang_for(build, profile):
-    clang = ["clang", "--driver-mode=dxc", *profile]
+    clang = ["clang", "--driver-mode=dxc", "--no-default-config", *profile]
     for option, name in [("-isystem", "include"), ("-load", "DirectX.so")]:
         if (part := build / "lib" / "gputoken" / "directx" / name).exists():
             clang += ["-Xclang", option, "-Xclang", part]

@@ -38,7 +38,7 @@ time_choices() {
 
 bench_handles() {
   local plain ours directx=$build/lib/gputoken/directx plugin=$build/lib/gputoken-plugin.so
-  local clang=(clang --driver-mode=dxc -T cs_6_5 -Xclang -isystem -Xclang "$directx/include")
+  local clang=(clang --driver-mode=dxc --no-default-config -T cs_6_5 -Xclang -isystem -Xclang "$directx/include")
   time_choices "$plugin" "$directx" "${clang[@]}"
 
   clang+=(-spirv -fspv-target-env=vulkan1.3 "$here/../../hlsl-tests/legal.hlsl" -Fo "$scratch/legal.spv")

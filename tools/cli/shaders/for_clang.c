@@ -101,8 +101,10 @@ void gt_prepare_clang_for_heap(gt_invocation *invocation, GArray *options) {
 int gt_compile_with_clang(gt_invocation *invocation, const GArray *options) {
   g_autoptr(GPtrArray) command = gt_new_arguments();
   g_ptr_array_add(command, gt_llvm_tool("clang"));
+  /* A distribution's configuration files hold options for the host, which this mode rejects. */
+  gt_add_arguments(command, "--driver-mode=dxc", "--no-default-config", NULL);
   /* Each of a shader's types is first an error. */
-  gt_add_arguments(command, "--driver-mode=dxc", "-Xclang=-ferror-limit", "-Xclang=0", NULL);
+  gt_add_arguments(command, "-Xclang=-ferror-limit", "-Xclang=0", NULL);
   g_autoptr(GArray) kept = gt_dxc_options_without(options, "Zi Zs Fd Qembed_debug");
   GT_FOR_DXC_OPTIONS(option, kept) {
     if (*option->name)
