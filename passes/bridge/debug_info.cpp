@@ -53,8 +53,10 @@ static DIGlobalVariable *variableOf(const GlobalVariable &Global) {
 }
 
 LLVMMetadataRef gt_debug_type_at(LLVMValueRef address) {
-  if (auto *Global = dyn_cast<GlobalVariable>(unwrap(address)))
-    return variableOf(*Global) ? wrap(variableOf(*Global)->getType()) : nullptr;
+  if (auto *Global = dyn_cast<GlobalVariable>(unwrap(address))) {
+    DIGlobalVariable *Variable = variableOf(*Global);
+    return Variable ? wrap(Variable->getType()) : nullptr;
+  }
   auto Records = findDVRDeclares(unwrap(address));
   return Records.empty() ? nullptr : wrap(Records.front()->getVariable()->getType());
 }
@@ -70,5 +72,6 @@ LLVMMetadataRef gt_debug_file_of(LLVMValueRef global) {
   if (auto *F = dyn_cast<Function>(unwrap(global)))
     return F->getSubprogram() ? wrap(F->getSubprogram()->getFile()) : nullptr;
   auto *Global = dyn_cast<GlobalVariable>(unwrap(global));
-  return Global && variableOf(*Global) ? wrap(variableOf(*Global)->getFile()) : nullptr;
+  DIGlobalVariable *Variable = Global ? variableOf(*Global) : nullptr;
+  return Variable ? wrap(Variable->getFile()) : nullptr;
 }

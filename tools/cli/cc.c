@@ -96,7 +96,7 @@ static void add_for_clang(build *b) {
   const gputoken_options *options = b->invocation->options;
   gt_add_arguments(b->command, "--start-no-unused-arguments", NULL);
   gt_add_plugin(b->invocation, b->command);
-  if ((options->profile || options->checked || options->manifest) &&
+  if ((options->profile || options->manifest) &&
       !gt_has_argument(b->given, "-g -g? -ggdb* -gdwarf* -gline-*"))
     gt_add_arguments(b->command, "-gline-tables-only", NULL);
   if ((b->job.hip || gt_has_argument(b->given, "amdgcn-* --target=amdgcn*")) &&

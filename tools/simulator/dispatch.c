@@ -42,6 +42,10 @@ uint64_t gt_group_count(const gt_launch *launch) {
   return (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
 }
 
+uint32_t gt_group_size(const gt_launch *launch) {
+  return launch->group[0] * launch->group[1] * launch->group[2];
+}
+
 void gt_set_group(gt_worker *worker, uint64_t number) {
   const uint32_t *grid = worker->launch->grid;
   worker->group[0] = (uint32_t)(number % grid[0]);

@@ -37,13 +37,9 @@ static uint32_t draw(scheduler *s, uint32_t count) {
   return s->random ? (uint32_t)g_rand_int_range(s->random, 0, (int32_t)count) : count - 1;
 }
 
-static uint32_t group_size(const gt_launch *launch) {
-  return launch->group[0] * launch->group[1] * launch->group[2];
-}
-
 static bool has_room(const scheduler *s) {
   return !s->groups->len ||
-         (s->random && (s->groups->len + 1) * group_size(s->launch) <= RESIDENT_LANES);
+         (s->random && (s->groups->len + 1) * gt_group_size(s->launch) <= RESIDENT_LANES);
 }
 
 static void admit_groups(scheduler *s) {
@@ -52,7 +48,7 @@ static void admit_groups(scheduler *s) {
     gt_self = g->worker = gt_borrow_worker(s->launch);
     gt_set_group(g->worker, s->next_group++);
     g_ptr_array_add(s->groups, g);
-    for (uint32_t first = 0; first < group_size(s->launch); first += s->launch->wave_size) {
+    for (uint32_t first = 0; first < gt_group_size(s->launch); first += s->launch->wave_size) {
       runner *r = &g->runners[g->live];
       *r = (runner){g, gt_start_wave(g->worker, g->live++, first), draw(s, 4) == 0};
       g_ptr_array_add(s->runnable, r);

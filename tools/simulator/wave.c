@@ -70,7 +70,7 @@ static char *make_stack(void) {
 
 gt_wave *gt_start_wave(gt_worker *worker, uint32_t slot, uint32_t first) {
   const uint32_t *size = worker->launch->group;
-  uint32_t count = MIN(worker->launch->wave_size, size[0] * size[1] * size[2] - first);
+  uint32_t count = MIN(worker->launch->wave_size, gt_group_size(worker->launch) - first);
   if (!worker->waves[slot])
     worker->waves[slot] = g_new0(gt_wave, 1);
   gt_wave *wave = worker->waves[slot];
@@ -178,7 +178,7 @@ static void run_wave(gt_worker *worker, gt_wave *wave) {
  * in the cache. A wave that has ended no longer counts at a barrier. */
 void gt_run_group(gt_worker *worker) {
   const gt_launch *launch = worker->launch;
-  uint32_t items = launch->group[0] * launch->group[1] * launch->group[2];
+  uint32_t items = gt_group_size(launch);
   gt_wave **waves = worker->waves;
   uint32_t live = 0;
   for (uint32_t started = 0;

@@ -69,6 +69,7 @@ extern _Thread_local sigjmp_buf gt_escape;
 gt_worker *gt_borrow_worker(const gt_launch *launch);
 void gt_return_worker(gt_worker *worker);
 uint64_t gt_group_count(const gt_launch *launch);
+uint32_t gt_group_size(const gt_launch *launch);
 void gt_set_group(gt_worker *worker, uint64_t number);
 
 /* interleave.c */

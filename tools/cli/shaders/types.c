@@ -22,7 +22,7 @@ bool gt_define_heap_options(gt_shader_job *job) {
   gt_add_dxc_define(job->options, "GPUTOKEN_SOURCE=%uU", source_number(job));
   if (options->checked)
     gt_add_dxc_define(job->options, "GPUTOKEN_CHECKED=1");
-  if (options->profile || options->checked)
+  if (options->profile)
     gt_add_dxc_define(job->options, "GPUTOKEN_PROFILE=1");
   return true;
 }
