@@ -8,6 +8,7 @@ const char *const gt_mode_names[] = {"typehashpointersplit", "typehash", "random
                                      NULL};
 
 static const char *const reuse_names[] = {"never", "when-full", NULL};
+static const char *const check_names[] = {"races", "uninitialized", "nan", "all", NULL};
 
 #define FIELD(name) .offset = offsetof(gputoken_options, name)
 
@@ -43,6 +44,8 @@ const gt_option gt_option_rows[] = {
      .help = "name the heap's descriptor so that an older release's code can be linked in"},
     {"profile", GT_FLAG, FIELD(profile), .help = "count memory by type and source line"},
     {"checked", GT_FLAG, FIELD(checked), .help = "find overflows, stale accesses and bad frees"},
+    {"checks", GT_CHOICES, FIELD(checks), "LIST",
+     "with --checked, also find any of races, uninitialized and nan, or all", check_names},
     {"simulate", GT_FLAG, FIELD(simulate), .help = "build for the simulator, even with a GPU here"},
     {"strip-debug", GT_FLAG, FIELD(strip_debug),
      .help = "use debug information for messages, and then drop it"},
@@ -92,6 +95,24 @@ static char *read_choice(const gt_option *row, const char *value, unsigned *fiel
   g_autofree char *choices = g_strjoinv(", ", (char **)row->choices);
   gt_report(diagnostics, bad_option, "unknown %s '%s'; it is one of %s", row->name, value, choices);
   return NULL;
+}
+
+/* An option that is given twice adds to its list. */
+static char *read_choices(const gt_option *row, const char *value, unsigned *field,
+                          gt_diagnostics *diagnostics) {
+  g_auto(GStrv) words = g_strsplit(value, ",", -1);
+  for (char **word = words; *word; word++) {
+    unsigned choice = 0;
+    g_autofree char *name = read_choice(row, g_strstrip(*word), &choice, diagnostics);
+    if (!name)
+      return NULL;
+    *field |= row->choices[choice + 1] ? 1U << choice : (1U << choice) - 1;
+  }
+  GString *list = g_string_new("");
+  for (unsigned i = 0; row->choices[i]; i++)
+    if (*field & 1U << i)
+      g_string_append_printf(list, "%s%s", list->len ? "," : "", row->choices[i]);
+  return g_string_free(list, false);
 }
 
 static char *read_number(const gt_option *row, const char *value, uint64_t *field,
@@ -144,6 +165,8 @@ static char *read_value(const gt_option *row, const char *value, void *field,
     return g_strdup("");
   case GT_CHOICE:
     return read_choice(row, value, field, diagnostics);
+  case GT_CHOICES:
+    return read_choices(row, value, field, diagnostics);
   case GT_NUMBER:
     return read_number(row, value, field, diagnostics);
   case GT_SIZE:
@@ -175,6 +198,7 @@ bool gt_set_option(gputoken_options *options, const char *name, const char *valu
   char *text = read_value(row, value, (char *)options + row->offset, diagnostics);
   if (text)
     g_hash_table_insert(options->given, (void *)row, text);
+  options->checked |= options->checks != 0;
   /* The checks keep their records in the profile. */
   options->profile |= options->checked;
   return text;
@@ -222,7 +246,8 @@ uint64_t gt_token_limit(const gputoken_options *options) {
 
 bool gt_check_options(const gputoken_options *options, gputoken_diagnostic where,
                       gt_diagnostics *diagnostics) {
-  static const char *const need_runtime[] = {"runtime", "profile", "checked", "reuse", "attached"};
+  static const char *const need_runtime[] = {"runtime", "profile", "checked",
+                                             "checks",  "reuse",   "attached"};
   where.rule = bad_option.rule;
   if (options->max_tokens > widest_token(options))
     return gt_report(diagnostics, where,

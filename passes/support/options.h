@@ -14,11 +14,15 @@ extern const char *const gt_mode_names[];
 
 typedef enum gt_reuse { GT_REUSE_NEVER, GT_REUSE_WHEN_FULL } gt_reuse;
 
+/* The checks that --checks adds to those of bounds and lifetimes. */
+enum { GT_CHECK_RACES = 1, GT_CHECK_UNINITIALIZED = 2, GT_CHECK_NAN = 4 };
+
 struct gputoken_options {
   GHashTable *given; /* from a row of gt_option_rows to its value as text */
 
-  unsigned mode;  /* a gt_mode */
-  unsigned reuse; /* a gt_reuse */
+  unsigned mode;   /* a gt_mode */
+  unsigned reuse;  /* a gt_reuse */
+  unsigned checks; /* GT_CHECK_ bits */
   uint64_t max_tokens, fallback, heap_size, private_budget;
   unsigned token_bits; /* the target's, once that is known */
   const char *prefix, *manifest;
@@ -31,6 +35,7 @@ struct gputoken_options {
 typedef enum gt_option_kind {
   GT_FLAG,
   GT_CHOICE,
+  GT_CHOICES, /* a bit for each choice; the last choice stands for all */
   GT_NUMBER,
   GT_SIZE,
   GT_TEXT,
