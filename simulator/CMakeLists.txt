@@ -22,8 +22,8 @@ target_link_libraries(gputoken-coroutine PRIVATE PkgConfig::GLIB)
 
 # A program finds it under the name of ROCm's library, so one executable runs on either.
 add_library(gputoken-simulator SHARED
-  retarget/code.c retarget/convergence.c retarget/lower_intrinsics.c retarget/retarget.c
-  retarget/timing.c
+  retarget/code.c retarget/convergence.c retarget/counting.c retarget/lower_intrinsics.c
+  retarget/retarget.c retarget/shared_memory.c retarget/timing.c
 
   waves/card.c waves/dispatch.c waves/hostcall.c waves/intrinsics.c waves/lane_moves.c waves/printf.c
   waves/residents.c waves/schedule.c waves/seeded.c waves/timed.c waves/wave.c waves/worker.c

@@ -36,7 +36,9 @@ void *gt_pack_arguments(const gt_kernel *kernel, void **arguments, void **extra)
 
 hipError_t gt_launch_kernel(const gt_kernel *kernel, dim3 grid, dim3 group, size_t shared_bytes,
                             const void *arguments) {
-  GT_REQUIRE(arguments && shared_bytes <= GT_MAX_SHARED, hipErrorInvalidValue);
+  GT_REQUIRE(arguments && shared_bytes <= GT_MAX_SHARED &&
+                 kernel->shared.declared_bytes + shared_bytes <= GT_MAX_SHARED,
+             hipErrorInvalidValue);
   g_autofree char *readable = gt_demangled_name(kernel->name);
   gt_launch launch = {.name = readable ? readable : kernel->name,
                       .entry = kernel->entry,
@@ -44,7 +46,8 @@ hipError_t gt_launch_kernel(const gt_kernel *kernel, dim3 grid, dim3 group, size
                       .grid = {grid.x, grid.y, grid.z},
                       .group = {group.x, group.y, group.z},
                       .wave_size = kernel->code->contents.wave_size,
-                      .shared_bytes = kernel->code->contents.shared_bytes + (uint32_t)shared_bytes};
+                      .shared = kernel->shared,
+                      .dynamic_shared_bytes = (uint32_t)shared_bytes};
   for (int axis = 0; axis < 3; axis++) {
     uint64_t items = (uint64_t)launch.grid[axis] * launch.group[axis];
     GT_REQUIRE(items && items <= UINT32_MAX && launch.group[axis] <= GT_MAX_GROUP,

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 /* HIP does not clear device memory, so a program must not get away with thinking that it does. */
-enum { SCRIBBLED_BYTES = 4 << 20, SCRIBBLE = 0xa5 };
+enum { SCRIBBLED_BYTES = 4 << 20 };
 
 typedef struct allocation {
   char *start;
@@ -50,7 +50,7 @@ static hipError_t allocate(void **result, size_t size, hipMemoryType type) {
       mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   GT_REQUIRE(block.start != MAP_FAILED, hipErrorOutOfMemory);
   if (type == hipMemoryTypeDevice)
-    memset(block.start, SCRIBBLE, MIN(size, SCRIBBLED_BYTES));
+    memset(block.start, GT_SCRIBBLE, MIN(size, SCRIBBLED_BYTES));
 
   keep(block);
   used[block.device] += size;

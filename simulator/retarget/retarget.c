@@ -4,17 +4,14 @@
 #include <llvm-c/DebugInfo.h>
 #include <sys/mman.h>
 
-enum { SHARED_SPACE = 3, MAPPED_SIZE = 1 << 20 };
-
-static uint32_t align_up(uint32_t offset, unsigned alignment) {
-  return (offset + alignment - 1) / alignment * alignment;
-}
+enum { MAPPED_SIZE = 1 << 20 };
 
 static void free_kernel(void *pointer) {
   gt_kernel *kernel = pointer;
   g_free(kernel->name);
   g_free(kernel->entry_name);
   g_array_unref(kernel->parameters);
+  g_free(kernel->shared.offsets);
   g_free(kernel);
 }
 
@@ -64,7 +61,7 @@ static LLVMValueRef build_argument(LLVMBuilderRef builder, LLVMValueRef function
   LLVMTypeRef stored = by_reference ? LLVMGetTypeAttributeValue(by_reference) : type;
   unsigned alignment =
       align ? (unsigned)LLVMGetEnumAttributeValue(align) : LLVMABIAlignmentOfType(layout, stored);
-  gt_parameter parameter = {align_up(kernel->argument_bytes, alignment),
+  gt_parameter parameter = {gt_align_up(kernel->argument_bytes, alignment),
                             (uint32_t)LLVMABISizeOfType(layout, stored)};
   g_array_append_val(kernel->parameters, parameter);
   kernel->argument_bytes = parameter.offset + parameter.size;
@@ -97,52 +94,9 @@ static gt_kernel *add_entry(LLVMBuilderRef builder, LLVMValueRef function) {
     arguments[i] = build_argument(builder, function, i, LLVMGetParam(entry, 0), kernel);
     gt_remove_attribute(function, i + 1, "inreg");
   }
-  LLVMSetFunctionCallConv(function, LLVMCCallConv);
   LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
   LLVMBuildRetVoid(builder);
   return kernel;
-}
-
-/* Each function that uses a __shared__ variable finds it at an offset in its work-group's block. */
-static void place_shared(LLVMBuilderRef builder, LLVMValueRef global, uint32_t offset) {
-  gt_expand_constant_users(global);
-  g_autoptr(GHashTable) addresses = g_hash_table_new(NULL, NULL);
-  g_autoptr(GPtrArray) users = g_ptr_array_new();
-  GT_FOR_USES (use, global) {
-    if (LLVMIsAInstruction(LLVMGetUser(use)))
-      g_ptr_array_add(users, LLVMGetUser(use));
-  }
-  for (unsigned i = 0; i < users->len; i++) {
-    LLVMValueRef user = users->pdata[i];
-    LLVMValueRef function = gt_function_of(user);
-    if (!g_hash_table_contains(addresses, function)) {
-      LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
-      LLVMValueRef base =
-          gt_build_host_call(builder, (gt_function *)gt_sim_shared, LLVMTypeOf(global), NULL, 0);
-      g_hash_table_insert(addresses, function, build_offset(builder, base, offset));
-    }
-    for (unsigned n = 0; n < (unsigned)LLVMGetNumOperands(user); n++)
-      if (LLVMGetOperand(user, n) == global)
-        LLVMSetOperand(user, n, g_hash_table_lookup(addresses, function));
-  }
-  LLVMReplaceAllUsesWith(global, LLVMGetPoison(LLVMTypeOf(global)));
-  LLVMDeleteGlobal(global);
-}
-
-/* The sized variables of all kernels lie side by side, and the launch's own bytes after them. */
-static void lay_out_shared(LLVMModuleRef module, LLVMBuilderRef builder, gt_contents *contents) {
-  LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
-  for (int dynamic = 0; dynamic < 2; dynamic++) {
-    GT_FOR_GLOBALS (global, module) {
-      uint32_t size = (uint32_t)LLVMABISizeOfType(layout, LLVMGlobalGetValueType(global));
-      if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) != SHARED_SPACE || (!size && !dynamic))
-        continue;
-      uint32_t offset =
-          align_up(contents->shared_bytes, size ? MAX(LLVMGetAlignment(global), 16) : 256);
-      contents->shared_bytes = offset + size;
-      place_shared(builder, global, offset);
-    }
-  }
 }
 
 static char *add_variable(LLVMValueRef global, gt_contents *contents) {
@@ -183,6 +137,8 @@ static void retarget_function(LLVMValueRef function) {
                                      (unsigned)strlen(of_the_gpu[i]));
   if (LLVMIsDeclaration(function))
     return;
+  if (gt_is_kernel(function))
+    LLVMSetFunctionCallConv(function, LLVMCCallConv);
   LLVMSetComdat(function, NULL);
   /* Or the host's code generator would take a function called memcpy or fmaf for its own. */
   gt_rename(function, "");
@@ -202,6 +158,8 @@ char *gt_retarget(LLVMModuleRef module, const char *triple, const char *layout,
   contents->kernels = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_kernel);
   contents->variables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_variable);
   read_processor(module, contents);
+  if (gt_read_schedule().counting_instructions)
+    gt_add_counting(module);
   gt_lower_intrinsics(module);
   LLVMStripModuleDebugInfo(module);
   /* Every loop gets one header and one way back to it. */
@@ -222,22 +180,24 @@ char *gt_retarget(LLVMModuleRef module, const char *triple, const char *layout,
              LLVMGetNumOperands(LLVMGetInitializer(global)))
       return g_strdup_printf("the simulator does not run %s", gt_name_of(global));
   }
-  lay_out_shared(module, builder, contents);
-  GT_FOR_GLOBALS (global, module) {
-    if ((problem = add_variable(global, contents)))
-      return problem;
-  }
-
+  g_autoptr(GPtrArray) shared = gt_list_shared_variables(module);
   LLVMValueRef last = LLVMGetLastFunction(module);
   GT_FOR_FUNCTIONS (function, module) {
-    if (LLVMGetFunctionCallConv(function) == LLVMAMDGPUKERNELCallConv &&
-        !LLVMIsDeclaration(function)) {
+    if (gt_is_kernel(function) && !LLVMIsDeclaration(function)) {
       gt_kernel *kernel = add_entry(builder, function);
+      kernel->shared = gt_lay_out_shared(function, shared);
       g_hash_table_insert(contents->kernels, kernel->name, kernel);
     }
+  }
+  GT_FOR_FUNCTIONS (function, module) {
     retarget_function(function);
     if (function == last)
       break;
+  }
+  gt_replace_shared_variables(module, shared);
+  GT_FOR_GLOBALS (global, module) {
+    if ((problem = add_variable(global, contents)))
+      return problem;
   }
   LLVMSetTarget(module, triple);
   LLVMSetDataLayout(module, layout);

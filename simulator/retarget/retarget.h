@@ -15,6 +15,7 @@ typedef struct gt_kernel {
   char *name, *entry_name;
   GArray *parameters;
   uint32_t argument_bytes, max_group;
+  gt_shared_layout shared;
   void (*entry)(const void *arguments); /* once it has been compiled */
 } gt_kernel;
 
@@ -29,8 +30,12 @@ typedef struct gt_variable {
 typedef struct gt_contents {
   GHashTable *kernels, *variables; /* by name */
   char *processor;
-  uint32_t wave_size, shared_bytes;
+  uint32_t wave_size;
 } gt_contents;
+
+static inline uint32_t gt_align_up(uint32_t offset, unsigned alignment) {
+  return (offset + alignment - 1) / alignment * alignment;
+}
 
 /* retarget.c. Returns NULL, or what is wrong, for g_free. */
 char *gt_retarget(LLVMModuleRef module, const char *triple, const char *layout,
@@ -46,6 +51,15 @@ LLVMValueRef gt_build_host_call(LLVMBuilderRef builder, gt_function *function, L
 LLVMValueRef gt_build_wave_call(LLVMBuilderRef builder, gt_wave_operation operation,
                                 LLVMValueRef value, LLVMValueRef selector);
 bool gt_is_wave_call(LLVMValueRef instruction);
+
+/* shared_memory.c. A variable's number is its place in the list. Replacing them deletes them. */
+GPtrArray *gt_list_shared_variables(LLVMModuleRef module);
+gt_shared_layout gt_lay_out_shared(LLVMValueRef kernel, const GPtrArray *variables);
+void gt_replace_shared_variables(LLVMModuleRef module, const GPtrArray *variables);
+
+/* counting.c */
+void gt_add_counting(LLVMModuleRef module);
+bool gt_is_counting_call(LLVMValueRef instruction);
 
 /* timing.c */
 void gt_add_timing(LLVMModuleRef module);

@@ -59,6 +59,8 @@ static void announce_access(LLVMBuilderRef builder, LLVMValueRef access) {
 static void time_block(LLVMBuilderRef builder, LLVMBasicBlockRef block) {
   uint64_t count = 0;
   GT_FOR_INSTRUCTIONS (instruction, block) {
+    if (gt_is_counting_call(instruction))
+      continue;
     count += is_machine_work(instruction);
     bool is_access = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
     if (is_access && !LLVMIsAtomic(instruction) &&

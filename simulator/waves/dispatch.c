@@ -7,7 +7,7 @@
 typedef struct dispatch {
   const gt_launch *launch;
   gt_schedule schedule;
-  uint64_t next_group;
+  uint64_t next_group, instructions;
   bool cancelled;
   char *failure;
 } dispatch;
@@ -53,7 +53,7 @@ static void run_groups(dispatch *job) {
     gt_set_group(gt_self, group);
     gt_run_group(gt_self);
   }
-  gt_return_worker(gt_self);
+  __atomic_fetch_add(&job->instructions, gt_return_worker(gt_self), __ATOMIC_RELAXED);
 }
 
 static void *work(void *argument) {
@@ -91,6 +91,8 @@ char *gt_dispatch(const gt_launch *launch) {
   work(&job);
   for (unsigned i = 0; i < threads->len; i++)
     g_thread_join(threads->pdata[i]);
+  if (job.schedule.counting_instructions && !job.schedule.interleaved && !job.failure)
+    gt_print_instructions(launch, job.instructions);
 
   for (size_t i = 0; i < G_N_ELEMENTS(fault_signals); i++)
     sigaction(fault_signals[i], &host_handlers[fault_signals[i]], NULL);

@@ -25,9 +25,8 @@ static uint32_t count_high(uint32_t mask, uint32_t sum) {
 static int own_bit64(uint64_t mask) { return (int)(mask >> gt_self->lane->number & 1); }
 static int own_bit32(uint32_t mask) { return own_bit64(mask); }
 
-static int is_shared(const char *address) {
-  return (size_t)(address - gt_self->shared) < gt_self->launch->shared_bytes;
-}
+static uint32_t static_shared_bytes(void) { return gt_self->launch->shared.static_bytes; }
+static int is_shared(const char *address) { return gt_is_in_shared_aperture(gt_self, address); }
 static int is_private(const char *address) {
   return gt_is_on_stack(gt_self->lane->coroutine.stack, address);
 }
@@ -108,6 +107,7 @@ static const gt_model models[] = {
     GT_AMDGCN("mbcnt.hi", count_high),
     GT_AMDGCN("inverse.ballot.i32", own_bit32),
     GT_AMDGCN("inverse.ballot.i64", own_bit64),
+    GT_AMDGCN("groupstaticsize", static_shared_bytes),
     GT_AMDGCN("is.shared", is_shared),
     GT_AMDGCN("is.private", is_private),
     GT_AMDGCN("s.memtime", ticks),

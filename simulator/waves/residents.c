@@ -52,7 +52,7 @@ void gt_set_aside(gt_residents *residents, gt_runner *runner) {
       residents->wake(residents->scheduler, &group->runners[i]);
   if (group->live)
     return;
-  gt_return_worker(group->worker);
+  residents->counts.instructions += gt_return_worker(group->worker);
   residents->ended_groups++;
   admit_next_group(residents, group->place);
 }
@@ -67,8 +67,11 @@ void gt_dismiss_residents(gt_residents *residents) {
   if (residents->schedule->counting)
     fprintf(stderr,
             "gputoken: %s: %.0f waves, each with %.2f atomics for %.2f lanes, and %.2f atomic "
-            "loads and stores\n",
+            "loads and stores, instructions=%" G_GUINT64_FORMAT "\n",
             residents->launch->name, waves, residents->counts.atomics / waves,
-            residents->counts.lane_atomics / waves, residents->counts.loads / waves);
+            residents->counts.lane_atomics / waves, residents->counts.loads / waves,
+            residents->counts.instructions);
+  else if (residents->schedule->counting_instructions)
+    gt_print_instructions(residents->launch, residents->counts.instructions);
   g_clear_pointer(&residents->places, g_free);
 }

@@ -36,6 +36,7 @@ typedef struct gt_residents {
   uint64_t next_group, ended_groups;
   struct {
     double waves, atomics, lane_atomics, loads;
+    uint64_t instructions;
   } counts;
 } gt_residents;
 

@@ -29,14 +29,23 @@ static bool names_model(void) {
   return name && *name;
 }
 
+static bool counts_only_instructions(void) {
+  const char *text = g_getenv("GPUTOKEN_COUNT");
+  bool only = text && g_ascii_strcasecmp(text, "instructions") == 0;
+  if (text && *text && !only && !g_ascii_isdigit(*text))
+    gt_fail("gputoken: error: GPUTOKEN_COUNT must be 1 or 'instructions', not '%s'", text);
+  return only;
+}
+
 gt_schedule gt_read_schedule(void) {
   gt_schedule schedule = {.seed = (uint32_t)number_from("GPUTOKEN_SEED"),
                           .max_steps = number_from("GPUTOKEN_MAX_STEPS"),
-                          .counting = number_from("GPUTOKEN_COUNT"),
+                          .counting = !counts_only_instructions() && number_from("GPUTOKEN_COUNT"),
                           .timed = names_model(),
                           .max_microseconds = number_from("GPUTOKEN_MAX_MICROSECONDS")};
   if (schedule.timed && schedule.seed)
     gt_fail("gputoken: error: GPUTOKEN_MODEL and GPUTOKEN_SEED each choose a scheduler; unset one");
+  schedule.counting_instructions = schedule.counting || counts_only_instructions();
   schedule.interleaved = schedule.seed || schedule.max_steps || schedule.counting || schedule.timed;
   return schedule;
 }

@@ -8,7 +8,8 @@
 
 typedef struct gt_schedule {
   bool interleaved; /* one host thread runs all waves, which stop at every atomic operation */
-  bool counting;
+  bool counting;    /* atomics */
+  bool counting_instructions;
   bool timed;
   uint32_t seed;
   uint64_t max_steps;

@@ -36,7 +36,20 @@ void gt_sim_stop(const char *place, const char *reason) {
   siglongjmp(gt_escape, 1);
 }
 
-void *gt_sim_shared(void) { return gt_self->shared; }
+void *gt_sim_shared(uint32_t variable) {
+  return gt_self->shared + gt_self->launch->shared.offsets[variable];
+}
+
+static uint64_t nearest_address(const void *anchor, uint32_t low) {
+  return (uintptr_t)anchor + (uint64_t)(int32_t)(low - (uint32_t)(uintptr_t)anchor);
+}
+
+uint64_t gt_sim_widen_shared(uint32_t low) { return nearest_address(gt_self->shared, low); }
+uint64_t gt_sim_widen_private(uint32_t low) {
+  return nearest_address(__builtin_frame_address(0), low);
+}
+
+void gt_sim_count(uint64_t instructions) { gt_self->instructions += instructions; }
 
 static void enter_kernel(void) { gt_self->launch->entry(gt_self->launch->arguments); }
 

@@ -16,7 +16,8 @@ enum {
   GT_MAX_LANES = 64,
   GT_MAX_GROUP = 1024,
   GT_MAX_SHARED = 64 << 10,
-  GT_LANE_STACK = 256 << 10
+  GT_LANE_STACK = 256 << 10,
+  GT_SCRIBBLE = 0xa5, /* fills memory that a GPU would not clear */
 };
 
 typedef enum gt_wave_operation {
@@ -42,13 +43,21 @@ enum {
   GT_ATOMIC_COMBINES = 8, /* compilers make one atomic of a whole wave's */
 };
 
+/* Where a kernel's __shared__ variables lie in its work-group's memory. */
+typedef struct gt_shared_layout {
+  uint32_t *offsets;       /* by each variable's number */
+  uint32_t static_bytes;   /* where the launch's own bytes start */
+  uint32_t declared_bytes; /* the same without padding, which is what counts against the limit */
+} gt_shared_layout;
+
 typedef struct gt_launch {
   const char *name;
   void (*entry)(const void *arguments);
   const void *arguments;
   uint32_t grid[3], group[3]; /* work-groups, and work-items in each */
   uint32_t wave_size;
-  uint32_t shared_bytes;
+  gt_shared_layout shared;
+  uint32_t dynamic_shared_bytes;
 } gt_launch;
 
 /* dispatch.c. Runs a kernel to its end. Returns NULL, or why it stopped, for g_free. */
@@ -59,7 +68,11 @@ uint64_t gt_sim_wave(uint32_t point, uint32_t operation, uint64_t value, uint64_
 void gt_sim_enter(uint32_t point);
 void gt_sim_leave(void);
 _Noreturn void gt_sim_stop(const char *place, const char *reason);
-void *gt_sim_shared(void);
+void *gt_sim_shared(uint32_t variable);
+/* The address in shared or in private memory that has these low bits. */
+uint64_t gt_sim_widen_shared(uint32_t low);
+uint64_t gt_sim_widen_private(uint32_t low);
+void gt_sim_count(uint64_t instructions);
 
 /* timed.c, only under the timed scheduler: */
 extern uint64_t gt_sim_instructions;

@@ -1,6 +1,12 @@
 /* Workers, and what each tells its work-group of the launch. */
 #include "worker.h"
 
+#include <stdio.h>
+
+/* As on a GPU, an address that strays from shared memory is still a shared one and does not fault.
+ * The aperture is the span in which that holds. */
+enum { APERTURE_BEFORE = GT_MAX_SHARED, APERTURE = 4 * GT_MAX_SHARED };
+
 /* For code that was built with ROCm's own malloc. */
 static uint64_t rocm_heap[(128 << 10) / sizeof(uint64_t)];
 
@@ -14,6 +20,10 @@ uint64_t gt_group_count(const gt_launch *launch) {
 
 uint32_t gt_group_size(const gt_launch *launch) {
   return launch->group[0] * launch->group[1] * launch->group[2];
+}
+
+void gt_print_instructions(const gt_launch *launch, uint64_t count) {
+  fprintf(stderr, "gputoken: %s: instructions=%" G_GUINT64_FORMAT "\n", launch->name, count);
 }
 
 void gt_set_group(gt_worker *worker, uint64_t number) {
@@ -30,6 +40,7 @@ gt_worker *gt_borrow_worker(const gt_launch *launch) {
   if (!worker) {
     worker = g_new0(gt_worker, 1);
     worker->hostcalls = gt_hostcalls_create();
+    worker->shared = (char *)g_aligned_alloc(1, APERTURE, GT_MAX_SHARED) + APERTURE_BEFORE;
   }
   uint16_t dimensions = 1;
   for (int axis = 0; axis < 3; axis++) {
@@ -45,14 +56,22 @@ gt_worker *gt_borrow_worker(const gt_launch *launch) {
   worker->implicit.dimensions = worker->packet.dimensions = dimensions;
   worker->implicit.hostcall_buffer = worker->hostcalls;
   worker->implicit.rocm_heap = rocm_heap;
-  worker->packet.shared_bytes = launch->shared_bytes;
-  worker->shared = g_aligned_alloc(launch->shared_bytes + GT_MAX_SHARED, 1, 4096);
+  worker->implicit.dynamic_shared = launch->dynamic_shared_bytes;
+  worker->packet.shared_bytes = launch->shared.static_bytes + launch->dynamic_shared_bytes;
+  worker->instructions = 0;
+  assert(worker->packet.shared_bytes <= APERTURE - APERTURE_BEFORE);
+  memset(worker->shared, GT_SCRIBBLE, worker->packet.shared_bytes);
   return worker;
 }
 
-void gt_return_worker(gt_worker *worker) {
-  g_aligned_free(worker->shared);
+uint64_t gt_return_worker(gt_worker *worker) {
+  uint64_t instructions = worker->instructions;
   G_LOCK(idle_workers);
   g_queue_push_head(&idle_workers, worker);
   G_UNLOCK(idle_workers);
+  return instructions;
+}
+
+bool gt_is_in_shared_aperture(const gt_worker *worker, const void *address) {
+  return (uintptr_t)address - ((uintptr_t)worker->shared - APERTURE_BEFORE) < APERTURE;
 }

@@ -5,6 +5,7 @@
 #include "coroutine.h"
 #include "wave.h"
 
+#include <assert.h>
 #include <glib.h>
 #include <setjmp.h>
 
@@ -40,6 +41,8 @@ typedef struct gt_implicit_arguments {
   uint64_t unused[2];
   uint32_t dynamic_shared, more[33];
 } gt_implicit_arguments;
+static_assert(offsetof(gt_implicit_arguments, grid_sync) == 88, "hidden_multigrid_sync_arg");
+static_assert(offsetof(gt_implicit_arguments, dynamic_shared) == 120, "hidden_dynamic_lds_size");
 
 /* HSA's kernel dispatch packet. */
 typedef struct gt_packet {
@@ -47,6 +50,7 @@ typedef struct gt_packet {
   uint32_t grid_size[3], private_bytes, shared_bytes;
   uint64_t unused[4];
 } gt_packet;
+static_assert(offsetof(gt_packet, shared_bytes) == 28, "group_segment_size");
 
 typedef struct gt_hostcalls gt_hostcalls;
 
@@ -57,7 +61,8 @@ typedef struct gt_worker {
   gt_lane *lane;      /* the one that is running */
   bool shares_stacks; /* with the other workers of its host thread */
   gt_wave *waves[GT_MAX_GROUP / 32];
-  char *shared;
+  char *shared;          /* at a multiple of GT_MAX_SHARED, within its aperture */
+  uint64_t instructions; /* that its lanes have executed, if they are counted */
   gt_hostcalls *hostcalls;
   gt_implicit_arguments implicit;
   gt_packet packet;
@@ -73,9 +78,13 @@ extern _Thread_local sigjmp_buf gt_escape;
 
 /* worker.c */
 gt_worker *gt_borrow_worker(const gt_launch *launch);
-void gt_return_worker(gt_worker *worker);
+/* Returns the count of instructions that it has executed. */
+uint64_t gt_return_worker(gt_worker *worker);
+bool gt_is_in_shared_aperture(const gt_worker *worker, const void *address);
 uint64_t gt_group_count(const gt_launch *launch);
 uint32_t gt_group_size(const gt_launch *launch);
+/* The line of GPUTOKEN_COUNT=instructions. */
+void gt_print_instructions(const gt_launch *launch, uint64_t count);
 void gt_set_group(gt_worker *worker, uint64_t number);
 
 /* wave.c. A wave starts in one of its worker's slots, with the work-item `first` as its lane 0. */
