@@ -1,7 +1,7 @@
 # What users' programs link. It needs only the C library and Jansson.
 add_library(gputoken-report-core STATIC
-  advice.c from_profile.c merge.c save.c schema.c sources.c string_tools.c text.c validate.c
-  wording.c)
+  advice.c findings.c from_profile.c merge.c save.c schema.c sources.c string_tools.c text.c
+  validate.c wording.c)
 target_include_directories(gputoken-report-core PUBLIC ${JANSSON_INCLUDE_DIRS})
 
 # The same with Jansson inside and hidden, so that a host library needs no other.

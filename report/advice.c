@@ -5,6 +5,8 @@
 
 /* A job may have thousands of heaps, which mostly have the same trouble. */
 enum { HEAPS_NAMED = 3 };
+/* The saved report has the rest. */
+enum { NAMES_IN_A_NOTE = 12 };
 
 /* Takes `text` and frees it. */
 static void advise(json_t *advice, const char *severity, char *text) {
@@ -120,10 +122,60 @@ static void advise_on_coverage(json_t *advice, const json_t *report) {
                      "leaks"));
 }
 
+/* Writes "a, b and c", from the rows' names. */
+static void write_names(FILE *text, const json_t *rows) {
+  size_t count = json_array_size(rows);
+  for (size_t i = 0; i < count; i++) {
+    const json_t *row = json_array_get(rows, i);
+    if (i)
+      fputs(i + 1 < count ? ", " : " and ", text);
+    if (i == NAMES_IN_A_NOTE && count > i + 1) {
+      fprintf(text, "and %zu more", count - i);
+      return;
+    }
+    fputs(gt_text_at(row, "name"), text);
+    GT_AUTOFREE char *place = gt_describe_place(row);
+    if (*gt_text_at(row, "file"))
+      fprintf(text, " at %s", place);
+    if (gt_number_at(row, "count") > 1)
+      fprintf(text, " (%lld times)", gt_number_at(row, "count"));
+  }
+}
+
+static char *describe_group(const char *verdict, const json_t *rows, const char *reason) {
+  gt_writer text;
+  gt_start_writing(&text);
+  fprintf(text.stream, "%s: ", verdict);
+  write_names(text.stream, rows);
+  if (*reason)
+    fprintf(text.stream, ", because %s", reason);
+  return gt_finish_writing(&text);
+}
+
+/* One note lists what was checked. What was not has a note for each reason. */
+static void advise_on_checks(json_t *advice, const json_t *report) {
+  json_auto_t *checked = json_array();
+  json_auto_t *by_reason = json_object();
+  GT_FOR_REPORT_ROWS (row, report, "coverage") {
+    if (gt_flag_at(row, "checked"))
+      json_array_append(checked, row);
+    else
+      gt_add_to_group(by_reason, gt_text_at(row, "reason"), row);
+  }
+  if (json_array_size(checked))
+    advise(advice, "note", describe_group("checked", checked, ""));
+  const char *reason = NULL;
+  json_t *rows = NULL;
+  json_object_foreach (by_reason, reason, rows) {
+    advise(advice, "note", describe_group("not checked", rows, reason));
+  }
+}
+
 json_t *gt_report_advice(const json_t *report) {
   json_t *advice = json_array();
   advise_on_sharing(advice, report);
   advise_on_failures(advice, report);
+  advise_on_checks(advice, report);
   advise_on_coverage(advice, report);
   return advice;
 }

@@ -13,29 +13,11 @@ EMBED(gt_page_css, "page.css");
 EMBED(gt_page_widgets, "widgets.js");
 EMBED(gt_page_js, "page.js");
 
-static json_t *leaks_of(const json_t *report) {
-  json_t *leaks = json_array();
-  GT_FOR_REPORT_ROWS (site, report, "sites") {
-    if (!gt_number_at(site, "leaked"))
-      continue;
-    json_auto_t *blocks = json_pack("{sI sI}", "live", gt_number_at(site, "leaked"), "live_bytes",
-                                    gt_number_at(site, "leaked_bytes"));
-    g_autofree char *meaning = gt_describe_leak(gt_text_at(site, "type"), blocks);
-    json_array_append_new(leaks, json_pack("{sO ss}", "site", site, "meaning", meaning));
-  }
-  return leaks;
-}
-
 static json_t *page_data(json_t *report, json_t *sources, json_t *comparison) {
-  json_t *meanings = json_array();
-  GT_FOR_REPORT_ROWS (error, report, "errors") {
-    g_autofree char *meaning = gt_describe_error(error);
-    json_array_append_new(meanings, json_string(meaning));
-  }
   g_autofree char *heaps = gt_describe_heaps(report);
   return json_pack("{sO sO sO? ss so so so}", "report", report, "sources", sources, "comparison",
-                   comparison, "heaps", heaps, "meanings", meanings, "leaks", leaks_of(report),
-                   "advice", gt_report_advice(report));
+                   comparison, "heaps", heaps, "errors", gt_error_findings(report), "leaks",
+                   gt_leak_findings(report), "advice", gt_report_advice(report));
 }
 
 /* JSON has "<" only within strings, and with none left nothing in it can end its element. */

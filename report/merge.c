@@ -30,6 +30,14 @@ json_int_t gt_total_of(const json_t *report, const char *list, const char *key) 
   return total;
 }
 
+size_t gt_count_errors(const json_t *report) {
+  size_t count = 0;
+  GT_FOR_REPORT_ROWS (error, report, "errors") {
+    count += !gt_is_warning(error);
+  }
+  return count;
+}
+
 /* JSON's strings have no zero here, so one ends each. Keys sort as their fields do. */
 static void append_text(FILE *key, const char *text) { fwrite(text, 1, strlen(text) + 1, key); }
 
@@ -44,9 +52,12 @@ static void append_identity(FILE *key, const json_t *row, const gt_field *fields
       append_text(key, gt_text_at(row, field->name));
     } else if (field->kind == GT_FIELD_NUMBER) {
       append_number(key, gt_number_at(row, field->name));
+    } else if (field->kind == GT_FIELD_FLAG) {
+      append_number(key, gt_flag_at(row, field->name));
     } else if (field->kind == GT_FIELD_PLACE) {
       append_text(key, gt_text_at(json_object_get(row, field->name), "file"));
       append_number(key, gt_number_at(json_object_get(row, field->name), "line"));
+      append_number(key, gt_number_at(json_object_get(row, field->name), "instruction"));
     }
   }
 }
@@ -129,7 +140,7 @@ static void merge_row(json_t *rows, const gt_report_list *list, json_t *row) {
 
 void gt_merge_report(gt_merger *merger, const json_t *report) {
   origin from = origin_of(report);
-  bool is_empty = !from.heaps && !json_array_size(json_object_get(report, "types"));
+  bool is_empty = !from.heaps && !gt_has_rows(report, "types") && !gt_has_rows(report, "buffers");
   merger->some_checked |= from.checked;
   merger->some_unchecked |= from.checked ? gt_flag_at(report, "partly_checked") : !is_empty;
   for (size_t i = 0; i < GT_REPORT_LISTS; i++) {

@@ -20,6 +20,24 @@ static inline bool gt_flag_at(const json_t *row, const char *key) {
   return json_is_true(json_object_get(row, key));
 }
 
+static inline bool gt_has_rows(const json_t *report, const char *list) {
+  return json_array_size(json_object_get(report, list)) > 0;
+}
+static inline bool gt_is_warning(const json_t *error) {
+  return strcmp(gt_text_at(error, "severity"), "warning") == 0;
+}
+
+/* A report keeps two accounts of memory, alike in form: of the blocks of the device heap, and of the
+ * buffers that the host allocated. Each has a list of types, and one of the lines that allocate them. */
+typedef struct gt_account {
+  const char *types, *sites; /* the names of its lists */
+  const char *noun;          /* for one allocation */
+} gt_account;
+enum { GT_BLOCKS, GT_BUFFERS, GT_ACCOUNTS };
+static const gt_account gt_accounts[GT_ACCOUNTS] = {
+    [GT_BLOCKS] = {"types", "sites", "block"},
+    [GT_BUFFERS] = {"buffer_types", "buffers", "buffer"}};
+
 static inline void gt_add_to_group(json_t *groups, const char *key, json_t *member) {
   if (!json_object_get(groups, key))
     json_object_set_new(groups, key, json_array());
@@ -46,8 +64,11 @@ json_t *gt_merger_finish(gt_merger *merger);
 /* The sum of two counts, or the largest count that there is. */
 json_int_t gt_add_counts(json_int_t a, json_int_t b);
 json_int_t gt_total_of(const json_t *report, const char *list, const char *key);
+/* The rows of "errors" that are not warnings. Only these change an exit status. */
+size_t gt_count_errors(const json_t *report);
 
-/* compare.c. From the name of each type in either report to its counters "before" and "after". */
+/* compare.c. For each account, under the name of its list of types, an object that leads from the
+ * name of each type in either report to its counters "before" and "after". */
 json_t *gt_compare_reports(const json_t *before, const json_t *after);
 
 /* save.c. Writes a process's report where `pattern` says, which has the form of GPUTOKEN_REPORT and
@@ -62,9 +83,20 @@ enum { GT_SIZE_TEXT = 24 };
 const char *gt_spell_size(uint64_t bytes, char text[GT_SIZE_TEXT]);
 char *gt_describe_place(const json_t *row);
 char *gt_describe_heaps(const json_t *report);
-char *gt_describe_error(const json_t *error);
-char *gt_describe_leak(const char *type, const json_t *row);
+char *gt_describe_leak(const gt_account *account, const char *type, json_int_t count,
+                       json_int_t bytes);
 char *gt_describe_failures(const json_t *type);
+
+/* findings.c. A finding is an error, a warning or a leak, put into words. It has the "rule" that was
+ * broken, a "severity", a "message", a "type", a place, and a list of "notes". A note has a "message"
+ * and a place. One that is about another line has a "caption" too. A place is a "file" and a "line",
+ * and may have an "instruction". */
+json_t *gt_error_finding(const json_t *error);
+/* These two give lists. */
+json_t *gt_error_findings(const json_t *report);
+json_t *gt_leak_findings(const json_t *report);
+/* What a rule's findings have in common, such as "two accesses with no barrier between them". */
+const char *gt_summary_of_rule(const char *rule);
 
 /* advice.c. What the numbers alone do not say: a list of objects with a "severity" and a "text". */
 json_t *gt_report_advice(const json_t *report);

@@ -25,11 +25,45 @@ static const gt_field sites[] = {
     {0},
 };
 
+static const gt_field buffers[] = {
+    {"file", GT_FIELD_TEXT, true},
+    {"line", GT_FIELD_NUMBER, true},
+    {"type", GT_FIELD_TEXT, true},
+    {"memory", GT_FIELD_TEXT},
+    {"chain", GT_FIELD_CHAIN},
+    USAGE(true),
+    {0},
+};
+
 static const gt_field errors[] = {
-    {"kind", GT_FIELD_TEXT, true},   {"file", GT_FIELD_TEXT, true},
-    {"line", GT_FIELD_NUMBER, true}, {"type", GT_FIELD_TEXT, true},
-    {"allocated", GT_FIELD_PLACE},   {"freed", GT_FIELD_PLACE},
-    {"count", GT_FIELD_COUNT},       {0},
+    {"severity", GT_FIELD_TEXT},
+    {"kind", GT_FIELD_TEXT, true},
+    {"file", GT_FIELD_TEXT, true},
+    {"line", GT_FIELD_NUMBER, true},
+    {"instruction", GT_FIELD_NUMBER},
+    {"type", GT_FIELD_TEXT, true},
+    {"memory", GT_FIELD_TEXT},
+    {"access", GT_FIELD_TEXT},
+    {"allocated", GT_FIELD_PLACE},
+    {"freed", GT_FIELD_PLACE},
+    {"other", GT_FIELD_PLACE},
+    {"count", GT_FIELD_COUNT},
+    {"offset", GT_FIELD_EXAMPLE_OFFSET},
+    {"size", GT_FIELD_EXAMPLE_SIZE},
+    {"object_size", GT_FIELD_EXAMPLE_SIZE},
+    {"unit", GT_FIELD_EXAMPLE_TEXT},
+    {"detail", GT_FIELD_EXAMPLE_TEXT},
+    {0},
+};
+
+static const gt_field coverage[] = {
+    {"checked", GT_FIELD_FLAG, true},
+    {"reason", GT_FIELD_TEXT},
+    {"file", GT_FIELD_TEXT},
+    {"line", GT_FIELD_NUMBER},
+    {"name", GT_FIELD_TEXT, true},
+    {"count", GT_FIELD_COUNT},
+    {0},
 };
 
 static const gt_field partitions[] = {
@@ -66,7 +100,10 @@ const gt_report_list gt_report_lists[GT_REPORT_LISTS] = {
     {"heaps", heaps, .keeps_rows_apart = true},
     {"types", types, .required = true},
     {"sites", sites},
+    {"buffer_types", types},
+    {"buffers", buffers},
     {"errors", errors, .required = true},
+    {"coverage", coverage},
     {"partitions", partitions},
     {"sources", sources},
 };

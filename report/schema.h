@@ -4,19 +4,22 @@
 
 #include <stdbool.h>
 
-enum { GT_FILL_STEPS = 5, GT_REPORT_LISTS = 6 };
+enum { GT_FILL_STEPS = 5, GT_REPORT_LISTS = 9 };
 
 typedef enum gt_field_kind {
   /* These tell one row from another. */
   GT_FIELD_TEXT,
   GT_FIELD_NUMBER,
   GT_FIELD_PLACE,
-  GT_FIELD_FLAG, /* only in a list that keeps its rows apart */
+  GT_FIELD_FLAG,
   /* These add up. */
   GT_FIELD_COUNT,
   GT_FIELD_FILL,
-  /* A sum has that of the first such row. */
+  /* These give one example of what a row counts. A sum has those of the first such row. */
   GT_FIELD_CHAIN,
+  GT_FIELD_EXAMPLE_TEXT,
+  GT_FIELD_EXAMPLE_SIZE,
+  GT_FIELD_EXAMPLE_OFFSET, /* may be negative */
 } gt_field_kind;
 
 typedef struct gt_field {

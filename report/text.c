@@ -3,6 +3,7 @@
 
 /* A longer name does not widen the table; its numbers go on the next line. */
 enum { COLUMNS = 7, WIDEST_LABEL = 72 };
+#define BUFFERS_HEADING "Buffers that the host allocated:\n"
 
 /* A table is a JSON list of its cells, row by row. This takes `text` and frees it. */
 static void add_cell(json_t *cells, char *text) {
@@ -83,33 +84,49 @@ static bool counts_everything(const json_t *report) {
   return true;
 }
 
+/* A buffer in the device's own memory is the rule, so only the others say where they are. */
+static char *label_site(const json_t *site) {
+  GT_AUTOFREE char *place = gt_describe_place(site);
+  const char *memory = gt_text_at(site, "memory");
+  return *memory && strcmp(memory, "device") != 0 ? gt_format("  %s (%s)", place, memory)
+                                                  : gt_format("  %s", place);
+}
+
 /* Each type, and under it the lines that allocate it. */
-static void append_usage(FILE *text, const json_t *report) {
+static void append_usage(FILE *text, const json_t *report, const gt_account *account) {
   /* A shader's heap knows no peaks. */
-  const json_t *first = json_array_get(json_object_get(report, "types"), 0);
+  const json_t *first = json_array_get(json_object_get(report, account->types), 0);
   bool wanted = json_object_get(first, "wanted_bytes") && !json_object_get(first, "peak_bytes");
   const char *last = wanted ? "wanted_bytes" : "peak_bytes";
   json_auto_t *cells =
       start_table((const char *[]){"type and line", "allocations", "frees", "failed", "live",
                                    "live bytes", wanted ? "wanted bytes" : "peak bytes"});
-  json_t *sites = json_object();
-  GT_FOR_REPORT_ROWS (site, report, "sites") {
+  json_auto_t *sites = json_object();
+  GT_FOR_REPORT_ROWS (site, report, account->sites) {
     GT_AUTOFREE char *key = type_key(site, "type");
     gt_add_to_group(sites, key, site);
   }
-  GT_FOR_REPORT_ROWS (type, report, "types") {
+  GT_FOR_REPORT_ROWS (type, report, account->types) {
     GT_AUTOFREE char *key = type_key(type, "name");
     add_usage(cells, gt_format("%s", gt_text_at(type, "name")), type, last);
     GT_FOR_REPORT_ROWS (site, sites, key) {
-      GT_AUTOFREE char *place = gt_describe_place(site);
-      add_usage(cells, gt_format("  %s", place), site, last);
+      add_usage(cells, label_site(site), site, last);
       add_chain(cells, site);
     }
   }
-  json_decref(sites);
-  if (json_array_size(cells) > COLUMNS)
-    append_table(text, cells);
-  else if (counts_everything(report))
+  append_table(text, cells);
+}
+
+static void append_accounts(FILE *text, const json_t *report) {
+  if (gt_has_rows(report, "types"))
+    append_usage(text, report, &gt_accounts[GT_BLOCKS]);
+  if (gt_has_rows(report, "buffer_types")) {
+    fputs(BUFFERS_HEADING, text);
+    append_usage(text, report, &gt_accounts[GT_BUFFERS]);
+  }
+  /* Checks have something to say of code that allocates nothing. */
+  if (!gt_has_rows(report, "types") && !gt_has_rows(report, "buffer_types") &&
+      !gt_has_rows(report, "coverage") && counts_everything(report))
     fputs("Nothing was allocated on the device.\n", text);
 }
 
@@ -119,26 +136,14 @@ static void append_line(FILE *text, char *line) {
   free(line);
 }
 
-static void append_leak(FILE *text, const json_t *site) {
-  GT_AUTOFREE char *place = gt_describe_place(site);
-  json_auto_t *leaked = json_pack("{sI sI}", "live", gt_number_at(site, "leaked"), "live_bytes",
-                                  gt_number_at(site, "leaked_bytes"));
-  GT_AUTOFREE char *leak = gt_describe_leak(gt_text_at(site, "type"), leaked);
-  append_line(text, gt_format("%s: warning: %s [leak]", place, leak));
-}
-
-static void append_history(FILE *text, const json_t *error, const char *event) {
-  GT_AUTOFREE char *place = gt_describe_place(json_object_get(error, event));
-  if (json_object_get(error, event))
-    append_line(text, gt_format("%s: note: it was %s here", place, event));
-}
-
-static void append_error(FILE *text, const json_t *error) {
-  GT_AUTOFREE char *place = gt_describe_place(error);
-  GT_AUTOFREE char *meaning = gt_describe_error(error);
-  append_line(text, gt_format("%s: error: %s [%s]", place, meaning, gt_text_at(error, "kind")));
-  append_history(text, error, "allocated");
-  append_history(text, error, "freed");
+static void append_finding(FILE *text, const json_t *finding) {
+  GT_AUTOFREE char *place = gt_describe_place(finding);
+  append_line(text, gt_format("%s: %s: %s [%s]", place, gt_text_at(finding, "severity"),
+                              gt_text_at(finding, "message"), gt_text_at(finding, "rule")));
+  GT_FOR_REPORT_ROWS (note, finding, "notes") {
+    GT_AUTOFREE char *note_place = gt_describe_place(note);
+    append_line(text, gt_format("%s: note: %s", note_place, gt_text_at(note, "message")));
+  }
 }
 
 char *gt_report_as_text(const json_t *report) {
@@ -148,7 +153,7 @@ char *gt_report_as_text(const json_t *report) {
   GT_AUTOFREE char *heaps = gt_describe_heaps(report);
   if (*heaps)
     append_line(text, gt_format("%s", heaps));
-  append_usage(text, report);
+  append_accounts(text, report);
 
   json_t *advice = gt_report_advice(report);
   for (size_t i = 0; i < json_array_size(advice); i++)
@@ -156,13 +161,11 @@ char *gt_report_as_text(const json_t *report) {
                                 gt_text_at(json_array_get(advice, i), "text")));
   json_decref(advice);
 
-  GT_FOR_REPORT_ROWS (site, report, "sites") {
-    if (gt_number_at(site, "leaked"))
-      append_leak(text, site);
-  }
-  GT_FOR_REPORT_ROWS (error, report, "errors") {
-    append_error(text, error);
-  }
+  json_auto_t *findings = gt_leak_findings(report);
+  json_auto_t *errors = gt_error_findings(report);
+  json_array_extend(findings, errors);
+  for (size_t i = 0; i < json_array_size(findings); i++)
+    append_finding(text, json_array_get(findings, i));
   return gt_finish_writing(&writer);
 }
 
@@ -175,12 +178,12 @@ static void add_change(json_t *cells, const json_t *pair, const char *key) {
            after == before ? gt_format("=") : gt_format("%c%s", after > before ? '+' : '-', size));
 }
 
-char *gt_comparison_as_text(json_t *comparison) {
+static void append_changes(FILE *text, json_t *changes) {
   json_auto_t *cells = start_table((const char *[]){"type", "allocations", "change", "live bytes",
                                                     "change", "peak bytes", "change"});
   const char *name = NULL;
   const json_t *pair = NULL;
-  json_object_foreach (comparison, name, pair) {
+  json_object_foreach (changes, name, pair) {
     const char *remark = json_object_size(json_object_get(pair, "before")) ? "" : " (new)";
     if (!json_object_size(json_object_get(pair, "after")))
       remark = " (gone)";
@@ -189,8 +192,19 @@ char *gt_comparison_as_text(json_t *comparison) {
     add_change(cells, pair, "live_bytes");
     add_change(cells, pair, "peak_bytes");
   }
+  append_table(text, cells);
+}
+
+char *gt_comparison_as_text(json_t *comparison) {
+  json_t *blocks = json_object_get(comparison, gt_accounts[GT_BLOCKS].types);
+  json_t *buffers = json_object_get(comparison, gt_accounts[GT_BUFFERS].types);
   gt_writer writer;
   gt_start_writing(&writer);
-  append_table(writer.stream, cells);
+  if (json_object_size(blocks) || !json_object_size(buffers))
+    append_changes(writer.stream, blocks);
+  if (json_object_size(buffers)) {
+    fputs(BUFFERS_HEADING, writer.stream);
+    append_changes(writer.stream, buffers);
+  }
   return gt_finish_writing(&writer);
 }

@@ -28,12 +28,16 @@ static bool is_chain(const json_t *value) {
 static const char *expectation(gt_field_kind kind, const json_t *value) {
   switch (kind) {
   case GT_FIELD_TEXT:
+  case GT_FIELD_EXAMPLE_TEXT:
     return json_is_string(value) ? NULL : "a string";
   case GT_FIELD_FLAG:
     return json_is_boolean(value) ? NULL : "true or false";
   case GT_FIELD_NUMBER:
   case GT_FIELD_COUNT:
+  case GT_FIELD_EXAMPLE_SIZE:
     return is_count(value) ? NULL : "a whole number, 0 or more";
+  case GT_FIELD_EXAMPLE_OFFSET:
+    return json_is_integer(value) ? NULL : "a whole number";
   case GT_FIELD_PLACE:
     return is_place(value) ? NULL : "an object with a \"file\" and a \"line\"";
   case GT_FIELD_CHAIN:

@@ -21,8 +21,11 @@ const char *gt_spell_size(uint64_t bytes, char text[GT_SIZE_TEXT]) {
 
 char *gt_describe_place(const json_t *row) {
   const char *file = *gt_text_at(row, "file") ? gt_text_at(row, "file") : "(unknown)";
-  return gt_number_at(row, "line") ? gt_format("%s:%lld", file, gt_number_at(row, "line"))
-                                   : gt_format("%s", file);
+  if (gt_number_at(row, "line"))
+    return gt_format("%s:%lld", file, gt_number_at(row, "line"));
+  if (json_object_get(row, "instruction"))
+    return gt_format("%s (instruction %lld)", file, gt_number_at(row, "instruction"));
+  return gt_format("%s", file);
 }
 
 char *gt_describe_heaps(const json_t *report) {
@@ -37,32 +40,11 @@ char *gt_describe_heaps(const json_t *report) {
                                 : gt_format("%s", "");
 }
 
-char *gt_describe_error(const json_t *error) {
-  static const char *const meanings[][2] = {
-      {"invalid-free", "free of an address that the heap did not hand out"},
-      {"double-free", "second free of a block"},
-      {"use-after-free", "use of a freed block"},
-      {"wrong-type", "access to what is not a block"},
-      {"overflow", "access past the end of a block"}};
-  const char *meaning = gt_text_at(error, "kind");
-  for (size_t i = 0; i < GT_LENGTH_OF(meanings); i++)
-    if (strcmp(meaning, meanings[i][0]) == 0)
-      meaning = meanings[i][1];
-  gt_writer text;
-  gt_start_writing(&text);
-  fputs(meaning, text.stream);
-  if (*gt_text_at(error, "type"))
-    fprintf(text.stream, " of '%s'", gt_text_at(error, "type"));
-  if (gt_number_at(error, "count") > 1)
-    fprintf(text.stream, ", %lld times", gt_number_at(error, "count"));
-  return gt_finish_writing(&text);
-}
-
-char *gt_describe_leak(const char *type, const json_t *row) {
-  json_int_t live = gt_number_at(row, "live");
-  GT_AUTOFREE char *bytes = gt_format_bytes(gt_number_at(row, "live_bytes"));
-  return gt_format("%lld block%s of '%s' (%s) %s never freed", live, gt_plural(live), type, bytes,
-                   live == 1 ? "was" : "were");
+char *gt_describe_leak(const gt_account *account, const char *type, json_int_t count,
+                       json_int_t bytes) {
+  GT_AUTOFREE char *size = gt_format_bytes(bytes);
+  return gt_format("%lld %s%s of '%s' (%s) %s never freed", count, account->noun, gt_plural(count),
+                   type, size, count == 1 ? "was" : "were");
 }
 
 char *gt_describe_failures(const json_t *type) {

@@ -1,6 +1,6 @@
 /* Draws each section of the page from the data that html.c puts into it. */
 "use strict";
-const { report, sources, comparison, heaps, meanings, leaks, advice } =
+const { report, sources, comparison, heaps, errors, leaks, advice } =
   JSON.parse(document.getElementById("data").textContent);
 const CONTEXT_LINES = 2;
 const FILLS = ["empty", "to ¼", "to ½", "to ¾", "to full"];
@@ -10,9 +10,12 @@ function bytes(n) {
   return unit ? `${(n / 1024 ** unit).toFixed(1)} ${" KMGTPE"[unit]}iB` : `${n} B`;
 }
 const sum = (rows, value) => rows.reduce((total, row) => total + (value(row) ?? 0), 0);
-const total = key => sum(report.types, row => row[key]);
+/* The totals are of the heap's blocks and the host's buffers together. */
+const allTypes = [...report.types, ...report.buffer_types];
+const total = key => sum(allTypes, row => row[key]);
 const peakOf = row => Math.max(row.peak_bytes ?? 0, row.live_bytes ?? 0);
-const placeOf = row => (row.file || "(unknown)") + (row.line ? `:${row.line}` : "");
+const placeOf = row => (row.file || "(unknown)") +
+  (row.line ? `:${row.line}` : "instruction" in row ? ` (instruction ${row.instruction})` : "");
 const sourceOf = place => Object.hasOwn(sources.files, place.file) ? sources.files[place.file] : {};
 
 /* The names by which the filter knows a place: with and without its folder and its line. */
@@ -24,7 +27,7 @@ function namesOf(place) {
 const changedTag = place =>
   sourceOf(place).changed ? element("span.tag.warning", "changed since the run") : "";
 
-function usageColumns(rows) {
+function usageColumns(rows, noun) {
   const most = largest(rows, peakOf), live = row => row.live_bytes ?? 0;
   const allLiveLeaked = report.checked && rows.every(row => row.leaked === row.live);
   const ifAny = (title, key) =>
@@ -35,15 +38,15 @@ function usageColumns(rows) {
     numberColumn("Live bytes", "live_bytes", bytes),
     ...ifAny("Peak bytes", "peak_bytes"),
     ...ifAny("Wanted bytes", "wanted_bytes"),
-    ...allLiveLeaked ? [] : [numberColumn("Live blocks", "live")],
+    ...allLiveLeaked ? [] : [numberColumn(`Live ${noun}`, "live")],
     ...report.checked ? [numberColumn("Leaked", "leaked", count, n => n ? "warn" : "quiet")] : [],
     numberColumn("Allocations", "allocations"),
     numberColumn("Failed", "failed", count, n => n ? "bad" : "quiet"),
   ];
 }
 
-function usageTable(id, rows, textColumns, options) {
-  const columns = [...textColumns, ...usageColumns(rows)];
+function usageTable(id, rows, noun, textColumns, options) {
+  const columns = [...textColumns, ...usageColumns(rows, noun)];
   const peak = columns.find(column => column.title === "Peak bytes");
   /* A row with no peak of its own sorts by what is live, which is the least that its peak can be. */
   if (peak) peak.value = peakOf;
@@ -59,12 +62,16 @@ function lineOfCode(place) {
 const chainOf = site =>
   (site.chain ?? []).map(step => element("div.code", `through ${step.function} at ${placeOf(step)}`));
 
-function showUsage() {
-  usageTable("types", report.types, [textColumn("Type", row => row.name)],
+const memoryTag = site =>
+  site.memory && site.memory !== "device" ? element("span.tag", site.memory) : "";
+
+/* `types` and `sites` are the names of two lists of the report, and of their sections. */
+function showUsage(types, sites, noun) {
+  usageTable(types, report[types], noun, [textColumn("Type", row => row.name)],
     { names: row => [row.name] });
-  usageTable("sites", report.sites,
-    [textColumn("Line", placeOf, changedTag), textColumn("Type", row => row.type)],
-    { names: row => [row.type, ...namesOf(row)],
+  usageTable(sites, report[sites], noun,
+    [textColumn("Line", placeOf, changedTag), textColumn("Type", row => row.type, memoryTag)],
+    { names: row => [row.type, row.memory ?? "", ...namesOf(row)],
       detail: row => [...lineOfCode(row), ...chainOf(row)] });
 }
 
@@ -100,19 +107,19 @@ function changeColumn(title, key, format) {
   };
 }
 
-function showChanges() {
+function showChanges(id, changes = {}) {
   const counters = [["Peak bytes", "peak_bytes", bytes], ["Live bytes", "live_bytes", bytes],
     ["Allocations", "allocations", count]];
   const fateOf = ({ before, after }) =>
     !("allocations" in before) ? "new" : !("allocations" in after) ? "gone" : "";
-  const rows = Object.entries(comparison ?? {}).map(([name, pair]) =>
+  const rows = Object.entries(changes).map(([name, pair]) =>
     ({ name, fate: fateOf(pair), ...pair, ...pair.after }));
   const columns = [
     textColumn("Type", row => row.name, row => row.fate && element("span.tag", row.fate)),
     ...counters.flatMap(([title, key, format]) =>
       [numberColumn(title, key, format), changeColumn(`Δ ${title.toLowerCase()}`, key, format)]),
   ];
-  table("changes", rows, { columns, names: row => [row.name, row.fate], sortedBy: "Δ peak bytes" });
+  table(id, rows, { columns, names: row => [row.name, row.fate], sortedBy: "Δ peak bytes" });
 }
 
 function excerpt(caption, place, context = CONTEXT_LINES) {
@@ -131,31 +138,26 @@ function excerpt(caption, place, context = CONTEXT_LINES) {
     code.childElementCount ? code : element("span.quiet", whyNone));
 }
 
-/* A finding has a kind, a type, a meaning, and places, each with the arguments of excerpt(). */
-function showFindings(id, findings) {
+const sentence = text => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+
+/* report.h says what a finding has. Its own line is shown under `caption`. */
+function showFindings(id, findings, caption, context) {
+  const lines = finding => finding.notes.filter(note => note.caption);
+  const remarks = finding => finding.notes.filter(note => !note.caption);
   list(id, findings, {
     container: element("div"),
-    names: ({ kind, type, meaning, places }) =>
-      [kind, type, meaning, ...places.flatMap(([, place]) => namesOf(place))],
-    draw: ({ kind, meaning, places }) =>
-      element("article.card", element("h3", element("span.kind", kind), meaning),
-        element("div.places", ...places.map(place => excerpt(...place)))),
+    names: finding => [finding.rule, finding.severity, finding.type, finding.message,
+      ...[finding, ...lines(finding)].flatMap(namesOf)],
+    draw: finding =>
+      element(`article.card.is-${finding.severity}`,
+        element("h3", element("span.kind", finding.rule), finding.message),
+        ...remarks(finding).map(note => element("p", sentence(note.message))),
+        element("div.places", excerpt(caption, finding, context),
+          ...lines(finding).map(note => excerpt(note.caption, note)))),
   });
 }
 
-function showErrors() {
-  showFindings("errors", report.errors.map((error, i) => ({
-    ...error, meaning: meanings[i],
-    places: [["At", error], ["Allocated at", error.allocated], ["Freed at", error.freed]]
-      .filter(([, place]) => place),
-  })));
-}
-
-function showLeaks() {
-  leaks.sort((a, b) => b.site.leaked_bytes - a.site.leaked_bytes);
-  showFindings("leaks", leaks.map(({ site, meaning }) =>
-    ({ kind: "leak", type: site.type, meaning, places: [["Allocated at", site, 0]] })));
-}
+const withSeverity = severity => errors.filter(error => error.severity === severity);
 
 function tile(id, title, value, look = "", remark = "") {
   const made = element("div", element("dt", title), element(`dd.${look}`, value));
@@ -166,25 +168,27 @@ function tile(id, title, value, look = "", remark = "") {
 
 /* Without --checked the heap notices few errors, so a count of 0 alone would mislead. */
 function errorsTile() {
-  const found = report.errors.length, show = (...rest) => tile("error-count", "Errors", ...rest);
+  const found = withSeverity("error").length;
+  const show = (...rest) => tile("error-count", "Errors", ...rest);
   const counted = remark => show(count(found), found ? "bad" : "", remark);
   /* Of a shader's run, only its heap says that it was checked. */
   const heapsChecked = report.heaps.length && report.heaps.every(heap => heap.checked);
-  const whollyChecked = heapsChecked || (report.checked && !report.partly_checked);
+  const someChecked = report.coverage.some(row => row.checked);
+  const whollyChecked = heapsChecked || ((report.checked || someChecked) && !report.partly_checked);
   if (whollyChecked && !report.heaps.some(heap => heap.unchecked_code)) return counted("");
-  if (report.checked || report.heaps.some(heap => heap.checked))
+  if (report.checked || someChecked || report.heaps.some(heap => heap.checked))
     return counted("only partly checked");
   return found ? counted("not checked for more") : show("Not checked", "quiet", "run with --checked");
 }
 
 function showTotals() {
-  const most = largest(report.types, peakOf), top = report.types.find(row => peakOf(row) === most);
+  const most = largest(allTypes, peakOf), top = allTypes.find(row => peakOf(row) === most);
   document.getElementById("heaps").append(heaps);
   document.getElementById("totals").append(
     tile("live", "Live at exit", bytes(total("live_bytes")), total("leaked") ? "warn" : "",
       total("leaked") ? `${bytes(total("leaked_bytes"))} leaked` : ""),
     tile("largest-peak", "Largest peak", bytes(top ? most : 0), "", top?.name),
-    tile("peaks", "Sum of peaks", bytes(sum(report.types, peakOf))),
+    tile("peaks", "Sum of peaks", bytes(sum(allTypes, peakOf))),
     tile("allocations", "Allocations", count(total("allocations"))),
     tile("failed", "Failed", count(total("failed")), total("failed") ? "bad" : ""),
     errorsTile());
@@ -193,25 +197,29 @@ function showTotals() {
 function showAdvice() {
   const notes = [...sources.problems.map(text => ({ severity: "warning", text })), ...advice];
   if (total("leaked")) {
-    const blocks = total("leaked") === 1 ? "1 block" : `${count(total("leaked"))} blocks`;
-    notes.unshift({ severity: "warning", text: `${bytes(total("leaked_bytes"))} leaked, in ${blocks}` });
+    const holders = [[report.types, "block"], [report.buffer_types, "buffer"]]
+      .map(([rows, noun]) => [sum(rows, row => row.leaked), noun]).filter(([n]) => n)
+      .map(([n, noun]) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`).join(" and ");
+    notes.unshift({ severity: "warning", text: `${bytes(total("leaked_bytes"))} leaked, in ${holders}` });
   }
-  if (!report.types.length && !advice.length)
+  if (!allTypes.length && !advice.length)
     notes.push({ severity: "note", text: "nothing was allocated on the device" });
   /* The cures come last, after a warning for each type, and must be among the first that show. */
   if (notes.length > FIRST_CARDS) notes.splice(FIRST_CARDS / 2, 0, ...notes.splice(-FIRST_CARDS / 2));
   list("advice", notes, {
     container: element("ul"),
-    draw: ({ severity, text }) =>
-      element(`li.${severity}`, `${text[0].toUpperCase()}${text.slice(1)}.`),
+    draw: ({ severity, text }) => element(`li.${severity}`, sentence(text)),
   });
 }
 
 showTotals();
 showAdvice();
-showErrors();
-showLeaks();
-showChanges();
-showUsage();
+showFindings("errors", withSeverity("error"), "At");
+showFindings("warnings", withSeverity("warning"), "At");
+showFindings("leaks", leaks.sort((a, b) => b.bytes - a.bytes), "Allocated at", 0);
+showChanges("changes", comparison?.types);
+showChanges("buffer-changes", comparison?.buffer_types);
+showUsage("types", "sites", "blocks");
+showUsage("buffer_types", "buffers", "buffers");
 showPartitions();
 connectFilter();

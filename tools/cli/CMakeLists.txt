@@ -16,6 +16,7 @@ add_executable(gputoken-cli
   report.c
   report_conditions.c
   run.c
+  sarif.c
   source_lines.c
   toolchain.c)
 add_executable(gputoken::gputoken-cli ALIAS gputoken-cli)

@@ -1,15 +1,20 @@
 #include "report_conditions.h"
 
-#include "report/report.h"
+/* Buffers have conditions of their own, so that a job's limits on the heap mean only the heap. */
+static const char *const leak_rules[GT_ACCOUNTS] = {"leak", "buffer-leak"};
+static const char *const growth_rules[GT_ACCOUNTS] = {"growth", "buffer-growth"};
 
 static bool read_condition(gt_invocation *invocation, const char *word, gt_conditions *conditions) {
   const struct {
     const char *name;
     bool *field;
-  } known[] = {{"leak", &conditions->leak},
-               {"growth", &conditions->growth},
-               {"error", &conditions->error},
-               {"exhaustion", &conditions->exhaustion}};
+  } known[] = {{"error", &conditions->error},
+               {"warning", &conditions->warning},
+               {"exhaustion", &conditions->exhaustion},
+               {leak_rules[GT_BLOCKS], &conditions->leak[GT_BLOCKS]},
+               {leak_rules[GT_BUFFERS], &conditions->leak[GT_BUFFERS]},
+               {growth_rules[GT_BLOCKS], &conditions->growth[GT_BLOCKS]},
+               {growth_rules[GT_BUFFERS], &conditions->growth[GT_BUFFERS]}};
   gt_suggestion suggestion = {.typed = word};
   for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
     if (g_ascii_strcasecmp(word, known[i].name) == 0)
@@ -17,8 +22,10 @@ static bool read_condition(gt_invocation *invocation, const char *word, gt_condi
     gt_consider(&suggestion, known[i].name);
   }
   g_autofree char *hint = gt_suggest(&suggestion, "");
-  return !gt_usage_error(
-      invocation, "--fail-on takes leak, growth, error or exhaustion, not '%s'%s", word, hint);
+  return !gt_usage_error(invocation,
+                         "--fail-on takes error, warning, leak, growth, exhaustion, buffer-leak or "
+                         "buffer-growth, not '%s'%s",
+                         word, hint);
 }
 
 bool gt_read_conditions(gt_invocation *invocation, gt_conditions *conditions) {
@@ -29,13 +36,14 @@ bool gt_read_conditions(gt_invocation *invocation, gt_conditions *conditions) {
   for (char **word = words; *word; word++)
     if (!read_condition(invocation, g_strstrip(*word), conditions))
       return false;
-  if (conditions->growth && !gt_switch_value(invocation, "baseline"))
-    return !gt_usage_error(invocation, "--fail-on=growth needs a --baseline");
+  for (size_t i = 0; i < GT_ACCOUNTS; i++)
+    if (conditions->growth[i] && !gt_switch_value(invocation, "baseline"))
+      return !gt_usage_error(invocation, "--fail-on=%s needs a --baseline", growth_rules[i]);
 
   const char *tolerance = gt_switch_value(invocation, "tolerance");
   if (!tolerance)
     return true;
-  if (!conditions->growth)
+  if (!conditions->growth[GT_BLOCKS] && !conditions->growth[GT_BUFFERS])
     return !gt_usage_error(invocation, "--tolerance is for --fail-on=growth");
   if (!g_regex_match_simple("^\\d+(\\.\\d+)? ?%$", tolerance, G_REGEX_RAW, 0))
     return !gt_usage_error(invocation, "--tolerance takes a share such as 5%% or 0.5%%, not '%s'",
@@ -58,24 +66,26 @@ static json_int_t counter(const json_t *pair, const char *side, const char *key)
 }
 
 /* What the baseline leaves behind too is a leak that is known. */
-static void check_leak(const char *type, const json_t *pair, const json_t *live_sites,
-                       gt_diagnostics *diagnostics) {
+static void check_leak(size_t account, const char *type, const json_t *pair,
+                       const json_t *live_sites, gt_diagnostics *diagnostics) {
   json_int_t known = counter(pair, "before", "live");
   if (counter(pair, "after", "live") <= known &&
       counter(pair, "after", "live_bytes") <= counter(pair, "before", "live_bytes"))
     return;
-  g_autofree char *leak = gt_describe_leak(type, json_object_get(pair, "after"));
+  g_autofree char *leak =
+      gt_describe_leak(&gt_accounts[account], type, counter(pair, "after", "live"),
+                       counter(pair, "after", "live_bytes"));
   g_autofree char *known_bytes = gt_format_bytes(counter(pair, "before", "live_bytes"));
-  say(diagnostics, GPUTOKEN_ERROR, "leak", NULL,
+  say(diagnostics, GPUTOKEN_ERROR, leak_rules[account], NULL,
       known ? g_strdup_printf("%s, against %lld (%s) in the baseline", leak, known, known_bytes)
             : g_strdup(leak));
   GT_FOR_REPORT_ROWS (site, live_sites, type) {
-    say(diagnostics, GPUTOKEN_NOTE, "leak", site,
+    say(diagnostics, GPUTOKEN_NOTE, leak_rules[account], site,
         g_strdup_printf("%lld of them allocated here", gt_number_at(site, "live")));
   }
 }
 
-static void check_growth(const char *type, const json_t *pair, double tolerance,
+static void check_growth(size_t account, const char *type, const json_t *pair, double tolerance,
                          gt_diagnostics *diagnostics) {
   json_int_t before = counter(pair, "before", "peak_bytes");
   json_int_t after = counter(pair, "after", "peak_bytes");
@@ -83,30 +93,46 @@ static void check_growth(const char *type, const json_t *pair, double tolerance,
     return;
   g_autofree char *from = gt_format_bytes(before);
   g_autofree char *to = gt_format_bytes(after);
-  say(diagnostics, GPUTOKEN_ERROR, "growth", NULL,
+  say(diagnostics, GPUTOKEN_ERROR, growth_rules[account], NULL,
       before ? g_strdup_printf("the peak of '%s' grew by %.1f%%, from %s to %s", type,
                                100 * (double)(after - before) / (double)before, from, to)
              : g_strdup_printf("'%s' has a peak of %s, and had none in the baseline", type, to));
 }
 
-void gt_hold_to_conditions(const gt_conditions *conditions, const json_t *report,
-                           json_t *comparison, gt_diagnostics *diagnostics) {
+static void check_account(const gt_conditions *conditions, size_t account, const json_t *report,
+                          json_t *comparison, gt_diagnostics *diagnostics) {
   g_autoptr(json_t) live_sites = json_object();
-  GT_FOR_REPORT_ROWS (site, report, "sites") {
+  GT_FOR_REPORT_ROWS (site, report, gt_accounts[account].sites) {
     if (gt_number_at(site, "live"))
       gt_add_to_group(live_sites, gt_text_at(site, "type"), site);
   }
+  json_t *changes = json_object_get(comparison, gt_accounts[account].types);
   const char *name = NULL;
   const json_t *pair = NULL;
-  json_object_foreach (comparison, name, pair) {
-    if (conditions->leak)
-      check_leak(name, pair, live_sites, diagnostics);
-    if (conditions->growth)
-      check_growth(name, pair, conditions->tolerance, diagnostics);
+  json_object_foreach (changes, name, pair) {
+    if (conditions->leak[account])
+      check_leak(account, name, pair, live_sites, diagnostics);
+    if (conditions->growth[account])
+      check_growth(account, name, pair, conditions->tolerance, diagnostics);
   }
+}
+
+static void tell_of_error(const json_t *error, gt_diagnostics *diagnostics) {
+  g_autoptr(json_t) finding = gt_error_finding(error);
+  const char *rule = gt_text_at(finding, "rule");
+  say(diagnostics, GPUTOKEN_ERROR, rule, finding, g_strdup(gt_text_at(finding, "message")));
+  GT_FOR_REPORT_ROWS (note, finding, "notes") {
+    say(diagnostics, GPUTOKEN_NOTE, rule, note, g_strdup(gt_text_at(note, "message")));
+  }
+}
+
+void gt_hold_to_conditions(const gt_conditions *conditions, const json_t *report,
+                           json_t *comparison, gt_diagnostics *diagnostics) {
+  for (size_t account = 0; account < GT_ACCOUNTS; account++)
+    check_account(conditions, account, report, comparison, diagnostics);
   GT_FOR_REPORT_ROWS (error, report, "errors") {
-    if (conditions->error)
-      say(diagnostics, GPUTOKEN_ERROR, gt_text_at(error, "kind"), error, gt_describe_error(error));
+    if (gt_is_warning(error) ? conditions->warning : conditions->error)
+      tell_of_error(error, diagnostics);
   }
   GT_FOR_REPORT_ROWS (type, report, "types") {
     if (conditions->exhaustion && gt_number_at(type, "failed"))

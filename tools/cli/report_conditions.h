@@ -3,9 +3,11 @@
 #define GPUTOKEN_CLI_REPORT_CONDITIONS_H
 
 #include "cli.h"
+#include "report/report.h"
 
 typedef struct gt_conditions {
-  bool leak, growth, error, exhaustion;
+  bool error, warning, exhaustion;
+  bool leak[GT_ACCOUNTS], growth[GT_ACCOUNTS];
   double tolerance; /* of growth, in percent */
 } gt_conditions;
 

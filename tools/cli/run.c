@@ -66,7 +66,7 @@ static int show_report(gt_invocation *invocation, const json_t *report, int stat
   const char *path = gt_switch_value(invocation, "report");
   if (path && !gt_write_json(path, report, &invocation->diagnostics) && !status)
     return GT_EXIT_USAGE;
-  return status || !json_array_size(json_object_get(report, "errors")) ? status : GT_EXIT_FAILED;
+  return status || !gt_count_errors(report) ? status : GT_EXIT_FAILED;
 }
 
 static int run_and_report(gt_invocation *invocation, const char *program, const char *scratch) {

@@ -109,7 +109,7 @@ static int check(gt_invocation *invocation) {
     check_file(&c);
     gt_end_progress();
   }
-  g_autoptr(json_t) document = strcmp(format, "sarif") == 0 ? gt_sarif_document(findings, failures)
+  g_autoptr(json_t) document = strcmp(format, "sarif") == 0 ? gt_check_as_sarif(findings, failures)
                                                             : gt_json_document(findings, failures);
   if ((!c.as_text && !gt_write_json("-", document, &invocation->diagnostics)) ||
       json_array_size(failures))

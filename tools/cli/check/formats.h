@@ -10,6 +10,6 @@ json_t *gt_note_as_json(const gputoken_diagnostic *note);
 
 /* Each takes two lists of findings: of the rules, and of files that could not be checked. */
 json_t *gt_json_document(json_t *findings, json_t *failures);
-json_t *gt_sarif_document(json_t *findings, json_t *failures);
+json_t *gt_check_as_sarif(json_t *findings, json_t *failures);
 
 #endif
