@@ -8,13 +8,11 @@ target_link_libraries(gputoken-dxil PUBLIC gputoken-counters)
 
 # A program that only runs SPIR-V needs no LLVM.
 add_library(gputoken-spirv-module STATIC spirv/module.c)
-target_link_libraries(gputoken-spirv-module PUBLIC PkgConfig::GLIB PkgConfig::SPIRV_TOOLS stdc++ m)
+target_link_libraries(gputoken-spirv-module PUBLIC PkgConfig::GLIB gputoken-spirv-tools)
 
 add_library(gputoken-spirv STATIC spirv/bridge.cpp spirv/check.c spirv/counters.c spirv/heap_layer.c
-  spirv/shared_memory.c spirv/trim.c)
-# The package lists the linker after the libraries that it needs.
-target_link_libraries(gputoken-spirv PUBLIC gputoken-counters SPIRV-Tools-link gputoken-spirv-module)
-target_link_directories(gputoken-spirv PUBLIC ${SPIRV_TOOLS_LIBRARY_DIRS})
+  spirv/barriers.c spirv/shared_memory.c spirv/trim.c)
+target_link_libraries(gputoken-spirv PUBLIC gputoken-counters gputoken-spirv-linker gputoken-spirv-module)
 
 # The C API. It is not part of libgputoken, whose users need no SPIRV-Tools.
 add_library(gputoken-binaries SHARED api.c)

@@ -38,7 +38,7 @@ void gt_check_spirv(const char *bytes, size_t size, const char *name, gt_diagnos
   if (!module) {
     gt_report(diagnostics, (gputoken_diagnostic){.file = name, .rule = "input"},
               "this SPIR-V is truncated, damaged or too new: %s", problem);
-  } else if ((problem = gt_validate_spirv(module))) {
+  } else if ((problem = gt_validate_spirv(module, GT_VULKAN_RULES))) {
     gt_report(diagnostics, (gputoken_diagnostic){.file = name, .rule = "invalid-spirv"}, "%s",
               problem);
   } else {

@@ -129,22 +129,37 @@ static char *take_problem(spv_diagnostic diagnostic) {
   return problem;
 }
 
-char *gt_validate_spirv(gt_spirv *module) {
-  spv_const_binary_t binary = {module->words, module->length};
-  spv_context context =
-      spvContextCreate(gt_spirv_environment((const char *)module->words, module->length * 4));
+char *gt_spirv_complaint(const uint32_t *words, size_t length, gt_spirv_rules rules) {
+  spv_const_binary_t binary = {words, length};
+  spv_context context = spvContextCreate(
+      rules == GT_VULKAN_RULES ? gt_spirv_environment((const char *)words, length * sizeof *words)
+                               : SPV_ENV_UNIVERSAL_1_6);
   spv_validator_options options = spvValidatorOptionsCreate();
   spvValidatorOptionsSetScalarBlockLayout(options, true); /* as HLSL packs its buffers */
+  spvValidatorOptionsSetSkipBlockLayout(options, rules == GT_CORE_RULES);
   spv_diagnostic diagnostic = NULL;
   bool valid = spvValidateWithOptions(context, options, &binary, &diagnostic) == SPV_SUCCESS;
   spvValidatorOptionsDestroy(options);
   spvContextDestroy(context);
-  char *problem = take_problem(diagnostic);
-  if (!valid)
-    return problem;
-  g_free(problem);
-  find_resources(module);
-  return NULL;
+  g_autofree char *problem = take_problem(diagnostic);
+  return valid ? NULL : g_steal_pointer(&problem);
+}
+
+/* Vulkan takes no library until it has been linked. */
+static bool is_library(const gt_spirv *module) {
+  GT_FOR_SPIRV(at, module) {
+    if (at->opcode == SpvOpCapability && at->words[1] == SpvCapabilityLinkage)
+      return true;
+  }
+  return false;
+}
+
+char *gt_validate_spirv(gt_spirv *module, gt_spirv_rules rules) {
+  char *problem =
+      gt_spirv_complaint(module->words, module->length, is_library(module) ? GT_CORE_RULES : rules);
+  if (!problem)
+    find_resources(module);
+  return problem;
 }
 
 static bool ends_a_function(const GArray *instructions) {
@@ -175,5 +190,12 @@ gt_spirv *gt_parse_spirv(const char *bytes, size_t size, char **problem) {
 
 gt_spirv *gt_read_spirv(const char *bytes, size_t size, char **problem) {
   g_autoptr(gt_spirv) module = gt_parse_spirv(bytes, size, problem);
-  return module && !(*problem = gt_validate_spirv(module)) ? g_steal_pointer(&module) : NULL;
+  bool is_valid = module && !(*problem = gt_validate_spirv(module, GT_VULKAN_RULES));
+  return is_valid ? g_steal_pointer(&module) : NULL;
+}
+
+gt_spirv *gt_read_stored_spirv(const char *bytes, size_t size, char **problem) {
+  g_autoptr(gt_spirv) module = gt_parse_spirv(bytes, size, problem);
+  bool is_valid = module && !(*problem = gt_validate_spirv(module, GT_CORE_RULES));
+  return is_valid ? g_steal_pointer(&module) : NULL;
 }

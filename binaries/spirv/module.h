@@ -2,8 +2,10 @@
 #ifndef GPUTOKEN_BINARIES_SPIRV_MODULE_H
 #define GPUTOKEN_BINARIES_SPIRV_MODULE_H
 
-/* libspirv.h defines this, which in C each file would export. */
+/* An old libspirv.h defines this, which in C each file would export. */
+#ifdef GT_LIBSPIRV_EXPORTS_A_CONSTANT
 #pragma weak kDefaultMaxIdBound
+#endif
 
 #include <glib.h>
 #include <spirv-tools/libspirv.h>
@@ -11,7 +13,7 @@
 #include <stdbool.h>
 #include <vulkan/vulkan.h>
 
-enum { GT_SPIRV_VERSION_WORD = 1, GT_SPIRV_HEADER_WORDS = 5 };
+enum { GT_SPIRV_VERSION_WORD = 1, GT_SPIRV_BOUND_WORD = 3, GT_SPIRV_HEADER_WORDS = 5 };
 
 typedef struct gt_spirv_instruction {
   SpvOp opcode;
@@ -50,6 +52,10 @@ typedef struct gt_spirv {
 #define GT_SPIRV_RESOURCE(module, index)                                                           \
   (&g_array_index((module)->resources, gt_spirv_resource, index))
 
+/* Vulkan's rules have grown stricter than its drivers, so that many a module that was valid when it
+ * was compiled, and still runs, now keeps only those of SPIR-V itself. */
+typedef enum gt_spirv_rules { GT_CORE_RULES, GT_VULKAN_RULES } gt_spirv_rules;
+
 bool gt_is_spirv(const char *bytes, size_t size);
 /* The rules that a module of this version is held to. */
 spv_target_env gt_spirv_environment(const char *bytes, size_t size);
@@ -57,9 +63,13 @@ spv_target_env gt_spirv_environment(const char *bytes, size_t size);
 gt_spirv *gt_parse_spirv(const char *bytes, size_t size, char **problem);
 /* Runs the validator, and lists the module's resources if it is satisfied. Otherwise it gives the
  * complaint, for g_free. */
-char *gt_validate_spirv(gt_spirv *module);
-/* Both of those. */
+char *gt_validate_spirv(gt_spirv *module, gt_spirv_rules rules);
+/* Only the complaint. */
+char *gt_spirv_complaint(const uint32_t *words, size_t length, gt_spirv_rules rules);
+/* Parses a module that was just compiled, and holds it to Vulkan's rules. */
 gt_spirv *gt_read_spirv(const char *bytes, size_t size, char **problem);
+/* Parses a module that a user brings, and holds it to the core rules. */
+gt_spirv *gt_read_stored_spirv(const char *bytes, size_t size, char **problem);
 void gt_spirv_dispose(gt_spirv *module);
 const gt_spirv_instruction *gt_spirv_definition(const gt_spirv *module, uint32_t id);
 

@@ -1,5 +1,5 @@
 add_executable(binaries-tests api_test.cpp)
-target_link_libraries(binaries-tests PRIVATE gputoken-binaries PkgConfig::SPIRV_TOOLS GTest::gtest_main)
+target_link_libraries(binaries-tests PRIVATE gputoken-binaries gputoken-spirv-tools GTest::gtest_main)
 target_compile_definitions(binaries-tests PRIVATE CORPUS="${PROJECT_SOURCE_DIR}/tools/fuzz/corpus")
 set_target_properties(binaries-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_test(NAME binaries-tests COMMAND binaries-tests)

@@ -78,7 +78,7 @@ def configure(config: Any, lit_config: Any, name: str, folder: Path) -> None:
     config.test_source_root = str(folder)
     config.test_exec_root = str(build / "lit" / name)
     path = [named, build / "bin", *settings["tools"].split(";"), build / "deps" / "bin"]
-    path += [Path(__file__).parent, os.environ["PATH"]]
+    path += [build / "deps" / "spirv-tools" / "bin", Path(__file__).parent, os.environ["PATH"]]
     config.environment["PATH"] = os.pathsep.join(map(str, path))
     find_cuda(config)
     if "VK_ICD_FILENAMES" in os.environ:

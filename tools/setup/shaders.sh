@@ -88,6 +88,25 @@ provide_lavapipe() {
   fi
 }
 
+# Debian 12's SPIRV-Tools refuses modules that use recent extensions, and gputoken validates all that
+# it reads. Only the libraries go into lib/, so that they use the system's C++ library.
+provide_spirv_tools() {
+  local folder=$deps/spirv-tools name
+  [[ ! -f $folder/done ]] && command -v micromamba >/dev/null || return 0
+  dpkg --compare-versions "$(dpkg-query -Wf '${Version}' spirv-tools)" lt 2026 || return 0
+  say "installing a newer SPIRV-Tools in $folder"
+  rm -rf "$folder"
+  if ! micromamba create -qy -p "$folder/conda" -c conda-forge spirv-tools >&2; then
+    say "that failed, so gputoken will use the system's"
+    return
+  fi
+  mkdir -p "$folder"/{bin,include,lib}
+  cp "$folder"/conda/lib/libSPIRV-Tools{,-opt,-link}.so "$folder/lib"
+  cp -r "$folder/conda/include/spirv-tools" "$folder/include"
+  for name in as dis opt val; do ln -s "../conda/bin/spirv-$name" "$folder/bin"; done
+  touch "$folder/done"
+}
+
 # provide_vkd3d LLVM-TOOLS. Its shader compiler goes into translator/, which is installed with the
 # product and can move. Its Direct3D 12 is for one test.
 provide_vkd3d() {

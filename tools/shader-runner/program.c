@@ -26,7 +26,7 @@ gt_spirv *gt_load_spirv(const char *path) {
   if (!g_file_get_contents(path, &bytes, &size, &error))
     gt_runner_fail("%s", error->message);
   g_autofree char *problem = NULL;
-  gt_spirv *module = gt_read_spirv(bytes, size, &problem);
+  gt_spirv *module = gt_read_stored_spirv(bytes, size, &problem);
   if (!module)
     gt_runner_fail("'%s' is not valid SPIR-V: %s", path, problem);
   return module;

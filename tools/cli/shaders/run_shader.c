@@ -92,7 +92,7 @@ static gt_spirv *load(const request *asked, const char *path, bool *from_dxil) {
   if (!spirv)
     return NULL;
   g_autofree char *problem = NULL;
-  g_autoptr(gt_spirv) module = gt_read_spirv(spirv->str, spirv->len, &problem);
+  g_autoptr(gt_spirv) module = gt_read_stored_spirv(spirv->str, spirv->len, &problem);
   if (!module && *from_dxil)
     gt_report(diagnostics, where,
               "DXIL runs on Vulkan through vkd3d, which mistranslates this shader; compile it with "
