@@ -2,6 +2,9 @@
 // barrier holds its waves.
 // RUN: gputoken cc --simulate -- -O2 --offload-arch=gfx1100 %s -o %t
 // RUN: GPUTOKEN_MODEL=H100 %t 2>&1 | FileCheck %s
+// The times do not depend on where the host puts memory, and a seed chooses another placement.
+// RUN: times() { GPUTOKEN_MODEL=h100 GPUTOKEN_SEED=$1 %t 2>&1 | grep -o '[0-9.]* us'; }; \
+// RUN:   times 1 >%t.1 && times 1 | diff - %t.1 && times 2 | not diff - %t.1
 // RUN: GPUTOKEN_MODEL=h100 GPUTOKEN_MAX_MICROSECONDS=10 exits 1 %t 2>&1 | FileCheck %s --check-prefix=STOPPED
 // RUN: GPUTOKEN_MODEL=mi300 exits 1 %t 2>&1 | grep "GPUTOKEN_MODEL must be 'h100', not 'mi300'"
 #include "../Inputs/test.h"

@@ -18,6 +18,7 @@ enum { SECTOR = 32, NEAR_SECTORS = (256 << 10) / SECTOR };
 #define ACCESS_NS 0.14 /* in a slice, for each sector that is loaded or stored */
 enum { SLICES = 80, SLICE_SPAN = 512 };
 
+enum { PAGE = 4096 };
 enum { TALLIES = 1 << 16, BUSIEST = 3 };
 
 typedef struct multiprocessor {
@@ -35,9 +36,32 @@ struct gt_card {
   multiprocessor multiprocessors[GT_MULTIPROCESSORS];
   double slice_free_at[SLICES];
   tally tallies[TALLIES];
+  GHashTable *pages; /* the card's number for each of the host's, from 1 */
+  uint64_t first_page;
 };
 
-gt_card *gt_create_card(void) { return g_new0(gt_card, 1); }
+gt_card *gt_create_card(uint32_t seed) {
+  gt_card *card = g_new0(gt_card, 1);
+  card->pages = g_hash_table_new(NULL, NULL);
+  card->first_page = (uint64_t)seed << 20;
+  return card;
+}
+
+void gt_destroy_card(gt_card *card) {
+  g_hash_table_unref(card->pages);
+  g_free(card);
+}
+
+/* The host's addresses differ from run to run, so the card numbers pages as they are first used. */
+static uint64_t card_address(gt_card *card, uint64_t address) {
+  void *page = GSIZE_TO_POINTER(address / PAGE); /* NOLINT(performance-no-int-to-ptr) */
+  unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(card->pages, page));
+  if (!number) {
+    number = g_hash_table_size(card->pages) + 1;
+    g_hash_table_insert(card->pages, page, GUINT_TO_POINTER(number));
+  }
+  return (card->first_page + number) * PAGE + address % PAGE;
+}
 
 static uint32_t scatter(uint64_t number) {
   number = (number ^ number >> 15) * UINT64_C(0x9e3779b97f4a7c15);
@@ -52,14 +76,15 @@ static double serve(double *free_at, double now, double duration) {
 
 /* Words that meet in the table wear each other down, so the busy ones are those that stay. */
 static void add_to_tally(gt_card *card, uint64_t address, double busy) {
-  tally *entry = &card->tallies[scatter(address) % TALLIES];
+  tally *entry = &card->tallies[scatter(card_address(card, address)) % TALLIES];
   entry->busy += entry->address == address ? busy : -busy;
   if (entry->busy < 0)
     *entry = (tally){address, -entry->busy};
 }
 
 static double use_slice(gt_card *card, double now, uint64_t address, double duration) {
-  return serve(&card->slice_free_at[scatter(address / SLICE_SPAN) % SLICES], now, duration);
+  uint32_t slice = scatter(card_address(card, address) / SLICE_SPAN) % SLICES;
+  return serve(&card->slice_free_at[slice], now, duration);
 }
 
 static double use_port(gt_card *card, uint32_t number, double now) {
@@ -73,10 +98,11 @@ double gt_card_compute(gt_card *card, uint32_t number, double now, uint64_t inst
 }
 
 double gt_card_access(gt_card *card, uint32_t number, double now, uint64_t address, bool waits) {
-  uint64_t *near = &card->multiprocessors[number].near_sectors[address / SECTOR % NEAR_SECTORS];
-  if (*near == address / SECTOR)
+  uint64_t sector = card_address(card, address) / SECTOR;
+  uint64_t *near = &card->multiprocessors[number].near_sectors[sector % NEAR_SECTORS];
+  if (*near == sector)
     return now;
-  *near = address / SECTOR;
+  *near = sector;
   double sent = use_port(card, number, now);
   double served = use_slice(card, now, address, ACCESS_NS);
   return waits ? MAX(sent, served) + ROUND_TRIP_NS : now;

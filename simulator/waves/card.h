@@ -12,7 +12,10 @@
 enum { GT_MULTIPROCESSORS = 132, GT_LANES_PER_MULTIPROCESSOR = 2048 };
 
 typedef struct gt_card gt_card;
-gt_card *gt_create_card(void);
+/* The seed chooses which slice each piece of memory belongs to. */
+gt_card *gt_create_card(uint32_t seed);
+void gt_destroy_card(gt_card *card);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gt_card, gt_destroy_card)
 
 /* Each of these takes the time at which a wave starts something, and gives that at which the wave
  * can go on. */

@@ -43,8 +43,6 @@ gt_schedule gt_read_schedule(void) {
                           .counting = !counts_only_instructions() && number_from("GPUTOKEN_COUNT"),
                           .timed = names_model(),
                           .max_microseconds = number_from("GPUTOKEN_MAX_MICROSECONDS")};
-  if (schedule.timed && schedule.seed)
-    gt_fail("gputoken: error: GPUTOKEN_MODEL and GPUTOKEN_SEED each choose a scheduler; unset one");
   schedule.counting_instructions = schedule.counting || counts_only_instructions();
   schedule.interleaved = schedule.seed || schedule.max_steps || schedule.counting || schedule.timed;
   return schedule;

@@ -120,7 +120,7 @@ static _Noreturn void stop(const scheduler *s) {
 }
 
 void gt_run_timed(const gt_launch *launch, const gt_schedule *schedule) {
-  g_autofree gt_card *card = gt_create_card();
+  g_autoptr(gt_card) card = gt_create_card(schedule->seed);
   g_autoptr(GArray) events = g_array_new(false, false, sizeof(event));
   scheduler s = {.residents = {launch, schedule, wake, &s}, .card = card, .events = events};
   running = &s;
