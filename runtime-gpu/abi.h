@@ -4,6 +4,7 @@
 #define GPUTOKEN_RUNTIME_ABI_H
 
 #include "abi/book.h"
+#include "abi/buffers.h"
 #include "abi/profile.h"
 #include "abi/shortage.h"
 
@@ -20,9 +21,17 @@
 enum { GT_DESCRIPTOR_FORMAT = 2 };
 /* The version of all that lies behind the descriptor: gt_region, the book and the profile. */
 enum { GT_HEAP_LAYOUT = 3 };
-enum { GT_NEEDS_HEAP = 1, GT_NEEDS_PROFILE = 2, GT_NEEDS_CHECKS = 4, GT_REUSES_SLABS = 8 };
+enum {
+  GT_NEEDS_HEAP = 1,
+  GT_NEEDS_PROFILE = 2,
+  GT_NEEDS_CHECKS = 4,
+  GT_REUSES_SLABS = 8,
+  GT_NEEDS_SHADOW = 16,   /* it looks for reads of what nothing wrote */
+  GT_SKIPS_ACCESSES = 32, /* of its memory, only the frees are checked, as in code from nvcc */
+};
 
-/* The variable __gputoken_heap. The compiler fills in all of it; a loader may replace the last three.
+/* The variable __gputoken_heap. The compiler fills in all of it; a loader may replace what
+ * follows `reserved`.
  *
  * In layout 2 `format` came first and the region at offset 16. So a loader that was compiled for
  * that layout finds 3 where it wants 2, and refuses this one. A loader that is compiled with this
@@ -33,14 +42,15 @@ typedef struct gt_descriptor {
   uint64_t heap_size;
   uint32_t format;
   uint32_t reserved[3];
-  uint64_t tally, notice; /* the device addresses of a gt_tally and a gt_notice, or 0 */
+  uint64_t tally, notice;   /* the device addresses of a gt_tally and a gt_notice, or 0 */
+  uint64_t buffers, errors; /* those of a gt_buffer_table and a gt_errors, or 0 */
   gt_region region;
 } gt_descriptor;
 
 #ifndef __cplusplus
 _Static_assert(offsetof(gt_descriptor, format) == 16, "where layout 2 has the address of its book");
-_Static_assert(offsetof(gt_descriptor, notice) == offsetof(gt_descriptor, tally) + 8,
-               "the host writes both at once");
+_Static_assert(offsetof(gt_descriptor, errors) == offsetof(gt_descriptor, tally) + 24,
+               "the host writes these four addresses at once");
 _Static_assert(offsetof(gt_descriptor, region) % 16 == 0, "the heap loads it as an aligned vector");
 #endif
 
