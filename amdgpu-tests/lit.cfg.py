@@ -20,5 +20,6 @@ config.substitutions[:0] = [
     ("%make-loader", LOADER),
     ("%device", "--offload-device-only --no-gpu-bundle-output"),
     ("%plain-hip", PLAIN_HIP),
+    ("%libraries", "-isystem %build/deps/rocm-libraries/include"),
     ("%run", "gputoken run --simulate"),
 ]

@@ -26,9 +26,11 @@ add_library(gputoken-simulator SHARED
   retarget/retarget.c retarget/shared_memory.c retarget/timing.c
 
   waves/card.c waves/dispatch.c waves/hostcall.c waves/intrinsics.c waves/lane_moves.c waves/printf.c
-  waves/residents.c waves/schedule.c waves/seeded.c waves/timed.c waves/wave.c waves/worker.c
+  waves/residents.c waves/schedule.c waves/seeded.c waves/timed.c waves/turns.c waves/wave.c
+  waves/worker.c
 
-  hip/code.c hip/devices.c hip/errors.c hip/graphs.c hip/lacking.c hip/launch.c hip/memory.c
+  hip/capture.c hip/code.c hip/commands.c hip/copies.c hip/devices.c hip/errors.c hip/events.c
+  hip/graphs.c hip/lacking.c hip/launch.c hip/memory.c hip/nodes.c hip/pools.c hip/properties.c
   hip/streams.c)
 target_include_directories(gputoken-simulator PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(gputoken-simulator PRIVATE gputoken-passes gputoken-hip-headers gputoken-coroutine m)

@@ -41,8 +41,8 @@ int main(int, char **arguments) {
   while (strcmp(names[what], arguments[1]))
     what++;
   fail<<<4, 128>>>(what, shared_array<int *>(2));
-  // CALL: the program calls hipStreamBeginCapture, which the simulator lacks
-  return hipStreamBeginCapture(nullptr, hipStreamCaptureModeGlobal) != hipSuccess;
+  // CALL: the program calls hipFreeArray, which the simulator lacks
+  return hipFreeArray(nullptr) != hipSuccess;
 }
 
 // The report still tells what was held.

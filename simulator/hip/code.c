@@ -118,6 +118,20 @@ gt_variable *gt_variable_of(const void *shadow) {
   return variable;
 }
 
+hipError_t hipGetSymbolAddress(void **address, const void *symbol) {
+  GT_REQUIRE(address, hipErrorInvalidValue);
+  GT_REQUIRE(gt_variable_of(symbol), hipErrorInvalidSymbol);
+  *address = gt_variable_of(symbol)->address;
+  return hipSuccess;
+}
+
+hipError_t hipGetSymbolSize(size_t *size, const void *symbol) {
+  GT_REQUIRE(size, hipErrorInvalidValue);
+  GT_REQUIRE(gt_variable_of(symbol), hipErrorInvalidSymbol);
+  *size = gt_variable_of(symbol)->size;
+  return hipSuccess;
+}
+
 const gt_contents *gt_program_contents(void) {
   GT_LOCK_TABLES();
   return binaries && binaries->len ? &code_of(binaries->pdata[0], 0)->contents : NULL;

@@ -18,7 +18,7 @@ extern GRecMutex gt_tables;
 #define GT_LOCK_TABLES()                                                                           \
   G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&gt_tables)
 
-/* hip_errors.c. Makes a failure the thread's last error, and returns it. */
+/* errors.c. Makes a failure the thread's last error, and returns it. */
 hipError_t gt_status(hipError_t status);
 #define GT_REQUIRE(condition, error)                                                               \
   do {                                                                                             \
@@ -26,26 +26,92 @@ hipError_t gt_status(hipError_t status);
       return gt_status(error);                                                                     \
   } while (0)
 
-/* hip_devices.c */
+/* For a call that this one makes: returns its failure. */
+#define GT_TRY(call)                                                                               \
+  do {                                                                                             \
+    hipError_t failure = (call);                                                                   \
+    if (failure != hipSuccess)                                                                     \
+      return failure;                                                                              \
+  } while (0)
+
+/* Each file below uses only those above it. */
+
+/* devices.c */
 int gt_current_device(void);
+bool gt_is_device(int device);
 size_t gt_device_memory(void);
+hipError_t gt_answer(int *result, int value);
+/* One kernel runs at a time, and holds this lock. */
+extern GMutex gt_running;
+/* Waits for a kernel that another thread has launched. */
+void gt_wait_for_kernels(void);
 
-/* hip_memory.c */
-void gt_free_device_memory(int device);
-
-/* hip_streams.c. The device of a stream, or -1 if it is not one. */
-int gt_stream_device(hipStream_t stream);
-
-/* hip_code.c. The program's own code; NULL if the host's stand-in is not registered. */
+/* code.c. The program's own code; NULL if the host's stand-in is not registered. */
 gt_kernel *gt_kernel_of(const void *stub, int device);
 gt_variable *gt_variable_of(const void *shadow);
 const gt_contents *gt_program_contents(void);
 
-/* hip_launch.c. The arguments in one buffer, for g_aligned_free; NULL if some are missing. */
-void *gt_pack_arguments(const gt_kernel *kernel, void **arguments, void **extra);
-hipError_t gt_launch_kernel(const gt_kernel *kernel, dim3 grid, dim3 group, size_t shared_bytes,
-                            const void *arguments);
-/* Waits for a kernel that another thread has launched. */
-void gt_wait_for_kernels(void);
+/* commands.c. A command is what a stream or a graph's node does: a launch, a copy, a fill or a call
+ * of the host. A function that takes a command by value owns it. */
+typedef struct gt_command {
+  hipError_t refusal; /* why it could not be made */
+  hipError_t (*run)(const void *details);
+  GBytes *details;
+} gt_command;
+
+gt_command gt_make_command(hipError_t (*run)(const void *details), const void *details,
+                           size_t size);
+gt_command gt_share_command(const gt_command *command);
+void gt_clear_command(gt_command *command);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gt_command, gt_clear_command)
+gt_command gt_host_command(hipHostFn_t function, void *data);
+#define GT_REFUSE_UNLESS(condition, error)                                                         \
+  do {                                                                                             \
+    if (!(condition))                                                                              \
+      return (gt_command){.refusal = gt_status(error)};                                            \
+  } while (0)
+
+/* nodes.c */
+struct hipGraphNode {
+  GPtrArray *after; /* the nodes that it depends on */
+  gt_command command;
+  uint64_t number; /* which no other node has */
+};
+struct ihipGraph {
+  GPtrArray *nodes;
+};
+hipError_t gt_add_node(hipGraphNode_t *result, hipGraph_t graph, const hipGraphNode_t *after,
+                       size_t count, gt_command command);
+
+/* streams.c. The device of a stream, or -1 if it is not one. */
+int gt_stream_device(hipStream_t stream);
+
+/* capture.c. Runs a command on a stream, or adds it to the graph that the stream is captured into. */
+hipError_t gt_submit(hipStream_t stream, gt_command command);
+/* Runs it for a call that takes no stream, which no capture allows. */
+hipError_t gt_run_now(gt_command command);
+/* Fails, and spoils the capture, if one forbids this thread to allocate or free. */
+hipError_t gt_check_capture_mode(void);
+/* The number of the capture that a stream is in, or 0. */
+uint64_t gt_capture_of(hipStream_t stream);
+hipError_t gt_join_capture(hipStream_t stream, uint64_t number);
+
+/* memory.c. These two are allowed during a capture. */
+hipError_t gt_allocate(void **result, size_t size, hipMemoryType type, int device,
+                       hipMemPool_t pool);
+hipError_t gt_free(void *address);
+size_t gt_bytes_from_pool(hipMemPool_t pool);
+/* Memory that HIP did not allocate is the host's or a variable's, and has no known end. */
+bool gt_is_within(const void *address, size_t size);
+/* Zeroes whole pages of our own without touching them, and says how many bytes that was. */
+size_t gt_zero_pages(void *start, size_t size);
+
+/* copies.c */
+gt_command gt_copy_command(void *to, const void *from, size_t size, hipMemcpyKind kind);
+gt_command gt_box_copy_command(const hipMemcpy3DParms *copy);
+gt_command gt_fill_command(const hipMemsetParams *fill);
+
+/* launch.c */
+gt_command gt_kernel_command(const hipKernelNodeParams *launch);
 
 #endif

@@ -8,86 +8,141 @@ typedef struct configuration {
   dim3 grid, group;
   size_t shared_bytes;
   hipStream_t stream;
+  bool cooperative;
 } configuration;
 
 /* A stack, since a launch's arguments may themselves launch kernels. */
 static _Thread_local GSList *configurations;
-G_LOCK_DEFINE_STATIC(running);
 
-void gt_wait_for_kernels(void) {
-  G_LOCK(running);
-  G_UNLOCK(running);
-}
+/* The details of a kernel's command. */
+typedef struct packed_launch {
+  const gt_kernel *kernel;
+  configuration how;
+  char arguments[];
+} packed_launch;
 
-void *gt_pack_arguments(const gt_kernel *kernel, void **arguments, void **extra) {
-  bool packed = extra && extra[0] == HIP_LAUNCH_PARAM_BUFFER_POINTER &&
-                extra[2] == HIP_LAUNCH_PARAM_BUFFER_SIZE;
-  if (kernel->parameters->len && !arguments && !packed)
-    return NULL;
-  char *buffer = g_aligned_alloc0(1, kernel->argument_bytes + 1, ARGUMENT_ALIGNMENT);
-  if (packed)
-    return memcpy(buffer, extra[1], MIN(*(size_t *)extra[3], kernel->argument_bytes));
-  for (unsigned i = 0; i < kernel->parameters->len; i++) {
-    gt_parameter parameter = g_array_index(kernel->parameters, gt_parameter, i);
-    memcpy(buffer + parameter.offset, arguments[i], parameter.size);
-  }
-  return buffer;
-}
-
-hipError_t gt_launch_kernel(const gt_kernel *kernel, dim3 grid, dim3 group, size_t shared_bytes,
-                            const void *arguments) {
-  GT_REQUIRE(arguments && shared_bytes <= GT_MAX_SHARED &&
-                 kernel->shared.declared_bytes + shared_bytes <= GT_MAX_SHARED,
-             hipErrorInvalidValue);
+static hipError_t run_kernel(const void *details) {
+  const packed_launch *packed = details;
+  const gt_kernel *kernel = packed->kernel;
+  configuration how = packed->how;
   g_autofree char *readable = gt_demangled_name(kernel->name);
-  gt_launch launch = {.name = readable ? readable : kernel->name,
-                      .entry = kernel->entry,
-                      .arguments = arguments,
-                      .grid = {grid.x, grid.y, grid.z},
-                      .group = {group.x, group.y, group.z},
-                      .wave_size = kernel->code->contents.wave_size,
-                      .shared = kernel->shared,
-                      .dynamic_shared_bytes = (uint32_t)shared_bytes};
-  for (int axis = 0; axis < 3; axis++) {
-    uint64_t items = (uint64_t)launch.grid[axis] * launch.group[axis];
-    GT_REQUIRE(items && items <= UINT32_MAX && launch.group[axis] <= GT_MAX_GROUP,
-               hipErrorInvalidConfiguration);
-  }
-  GT_REQUIRE(group.x * group.y * group.z <= GT_MAX_GROUP, hipErrorInvalidConfiguration);
-  GT_REQUIRE(group.x * group.y * group.z <= kernel->max_group, hipErrorLaunchFailure);
-
-  G_LOCK(running);
+  void *arguments = g_aligned_alloc0(1, kernel->argument_bytes + 1, ARGUMENT_ALIGNMENT);
+  gt_launch launch = {
+      .name = readable ? readable : kernel->name,
+      .entry = kernel->entry,
+      .arguments = memcpy(arguments, packed->arguments, kernel->argument_bytes),
+      .grid = {how.grid.x, how.grid.y, how.grid.z},
+      .group = {how.group.x, how.group.y, how.group.z},
+      .wave_size = kernel->code->contents.wave_size,
+      .shared = kernel->shared,
+      .dynamic_shared_bytes = (uint32_t)how.shared_bytes,
+      .grid_sync =
+          how.cooperative ? &(gt_grid_sync){.groups = how.grid.x * how.grid.y * how.grid.z} : NULL};
+  g_mutex_lock(&gt_running);
   g_autofree char *failure = gt_dispatch(&launch);
-  G_UNLOCK(running);
+  g_mutex_unlock(&gt_running);
+  g_aligned_free(arguments);
   if (failure)
     gt_fail("%s", failure);
   fflush(stdout);
   return hipSuccess;
 }
 
-static hipError_t pack_and_launch(const gt_kernel *kernel, configuration how, void **arguments,
-                                  void **extra) {
-  GT_REQUIRE(gt_stream_device(how.stream) >= 0, hipErrorInvalidHandle);
+static bool is_valid_axis(uint32_t groups, uint32_t size) {
+  return groups && size && size <= GT_MAX_GROUP && (uint64_t)groups * size <= UINT32_MAX;
+}
+
+static hipError_t check_configuration(const gt_kernel *kernel, configuration how) {
   GT_REQUIRE(kernel, hipErrorInvalidDeviceFunction);
-  void *packed = gt_pack_arguments(kernel, arguments, extra);
-  hipError_t status = gt_launch_kernel(kernel, how.grid, how.group, how.shared_bytes, packed);
-  g_aligned_free(packed);
-  return status;
+  GT_REQUIRE(gt_shared_fits(kernel, how.shared_bytes), hipErrorInvalidValue);
+  uint32_t group_size = how.group.x * how.group.y * how.group.z;
+  GT_REQUIRE(is_valid_axis(how.grid.x, how.group.x) && is_valid_axis(how.grid.y, how.group.y) &&
+                 is_valid_axis(how.grid.z, how.group.z) && group_size <= GT_MAX_GROUP,
+             hipErrorInvalidConfiguration);
+  GT_REQUIRE(group_size <= kernel->max_group, hipErrorLaunchFailure);
+  GT_REQUIRE(!how.cooperative ||
+                 (double)how.grid.x * how.grid.y * how.grid.z <=
+                     gt_most_resident_groups(group_size, kernel->code->contents.wave_size),
+             hipErrorCooperativeLaunchTooLarge);
+  return hipSuccess;
+}
+
+/* The arguments come one by one, or in a buffer that `extra` names. */
+static gt_command pack_launch(const gt_kernel *kernel, configuration how, void **arguments,
+                              void **extra) {
+  hipError_t status = check_configuration(kernel, how);
+  GT_REFUSE_UNLESS(status == hipSuccess, status);
+  bool in_buffer = extra && extra[0] == HIP_LAUNCH_PARAM_BUFFER_POINTER &&
+                   extra[2] == HIP_LAUNCH_PARAM_BUFFER_SIZE;
+  GT_REFUSE_UNLESS(arguments || in_buffer || !kernel->parameters->len, hipErrorInvalidValue);
+  size_t size = sizeof(packed_launch) + kernel->argument_bytes;
+  g_autofree packed_launch *packed = g_malloc0(size);
+  *packed = (packed_launch){kernel, how};
+  if (in_buffer)
+    memcpy(packed->arguments, extra[1], MIN(*(size_t *)extra[3], kernel->argument_bytes));
+  for (unsigned i = 0; !in_buffer && i < kernel->parameters->len; i++) {
+    gt_parameter parameter = g_array_index(kernel->parameters, gt_parameter, i);
+    memcpy(packed->arguments + parameter.offset, arguments[i], parameter.size);
+  }
+  return gt_make_command(run_kernel, packed, size);
+}
+
+gt_command gt_kernel_command(const hipKernelNodeParams *launch) {
+  GT_REFUSE_UNLESS(launch, hipErrorInvalidValue);
+  return pack_launch(gt_kernel_of(launch->func, gt_current_device()),
+                     (configuration){launch->gridDim, launch->blockDim, launch->sharedMemBytes},
+                     launch->kernelParams, launch->extra);
+}
+
+static hipError_t launch_function(hipFunction_t function, configuration how, void **arguments,
+                                  void **extra) {
+  return gt_submit(how.stream, pack_launch((gt_kernel *)function, how, arguments, extra));
+}
+
+static hipError_t launch_stub(const void *stub, configuration how, void **arguments) {
+  gt_kernel *kernel = gt_kernel_of(stub, MAX(gt_stream_device(how.stream), 0));
+  return launch_function((hipFunction_t)kernel, how, arguments, NULL);
 }
 
 hipError_t hipLaunchKernel(const void *stub, dim3 grid, dim3 group, void **arguments,
                            size_t shared_bytes, hipStream_t stream) {
-  return pack_and_launch(gt_kernel_of(stub, MAX(gt_stream_device(stream), 0)),
-                         (configuration){grid, group, shared_bytes, stream}, arguments, NULL);
+  return launch_stub(stub, (configuration){grid, group, shared_bytes, stream}, arguments);
+}
+
+hipError_t hipLaunchCooperativeKernel(const void *stub, dim3 grid, dim3 group, void **arguments,
+                                      unsigned shared_bytes, hipStream_t stream) {
+  return launch_stub(stub, (configuration){grid, group, shared_bytes, stream, .cooperative = true},
+                     arguments);
+}
+
+static hipError_t record_if_given(hipEvent_t event, hipStream_t stream) {
+  return event ? hipEventRecord(event, stream) : hipSuccess;
+}
+
+hipError_t hipExtLaunchKernel(const void *stub, dim3 grid, dim3 group, void **arguments,
+                              size_t shared_bytes, hipStream_t stream, hipEvent_t start,
+                              hipEvent_t stop, int flags) {
+  (void)flags;
+  GT_TRY(record_if_given(start, stream));
+  GT_TRY(hipLaunchKernel(stub, grid, group, arguments, shared_bytes, stream));
+  return record_if_given(stop, stream);
 }
 
 hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned x, unsigned y, unsigned z,
                                  unsigned width, unsigned height, unsigned depth,
                                  unsigned shared_bytes, hipStream_t stream, void **arguments,
                                  void **extra) {
-  return pack_and_launch((gt_kernel *)function,
-                         (configuration){{x, y, z}, {width, height, depth}, shared_bytes, stream},
-                         arguments, extra);
+  configuration how = {{x, y, z}, {width, height, depth}, shared_bytes, stream};
+  return launch_function(function, how, arguments, extra);
+}
+
+hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t function, unsigned x, unsigned y,
+                                            unsigned z, unsigned width, unsigned height,
+                                            unsigned depth, unsigned shared_bytes,
+                                            hipStream_t stream, void **arguments) {
+  configuration how = {
+      {x, y, z}, {width, height, depth}, shared_bytes, stream, .cooperative = true};
+  return launch_function(function, how, arguments, NULL);
 }
 
 /* From hip_ext.h, which is C++. Its sizes count threads, not work-groups. */
@@ -103,10 +158,9 @@ GT_EXPORT hipError_t hipExtModuleLaunchKernel(hipFunction_t function, uint32_t x
         "gputoken: error: the program launches a partial work-group, which the simulator lacks");
   configuration how = {
       {x / width, y / height, z / depth}, {width, height, depth}, shared_bytes, stream};
-  hipError_t status = start ? hipEventRecord(start, stream) : hipSuccess;
-  if (status == hipSuccess)
-    status = pack_and_launch((gt_kernel *)function, how, arguments, extra);
-  return status == hipSuccess && stop ? hipEventRecord(stop, stream) : status;
+  GT_TRY(record_if_given(start, stream));
+  GT_TRY(launch_function(function, how, arguments, extra));
+  return record_if_given(stop, stream);
 }
 
 GT_EXPORT hipError_t hipGetFuncBySymbol(hipFunction_t *function, const void *stub) {
@@ -131,23 +185,5 @@ hipError_t __hipPopCallConfiguration(dim3 *grid, dim3 *group, size_t *shared_byt
   *group = how->group;
   *shared_bytes = how->shared_bytes;
   *stream = how->stream;
-  return hipSuccess;
-}
-
-/* A core runs one work-group at a time. */
-hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int *groups, const void *stub, int size,
-                                                        size_t shared_bytes) {
-  const gt_kernel *kernel = gt_kernel_of(stub, gt_current_device());
-  GT_REQUIRE(groups && kernel, hipErrorInvalidValue);
-  *groups = size > 0 && (uint32_t)size <= kernel->max_group && shared_bytes <= GT_MAX_SHARED;
-  return hipSuccess;
-}
-
-hipError_t hipOccupancyMaxPotentialBlockSize(int *groups, int *size, const void *stub,
-                                             size_t shared_bytes, int limit) {
-  const gt_kernel *kernel = gt_kernel_of(stub, gt_current_device());
-  GT_REQUIRE(groups && size && kernel && shared_bytes <= GT_MAX_SHARED, hipErrorInvalidValue);
-  *groups = (int)g_get_num_processors();
-  *size = limit > 0 ? MIN(limit, (int)kernel->max_group) : (int)kernel->max_group;
   return hipSuccess;
 }

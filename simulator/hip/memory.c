@@ -1,3 +1,4 @@
+/* Allocations, and what a program can ask about them. */
 #include "hip.h"
 
 #include <sys/mman.h>
@@ -11,10 +12,12 @@ typedef struct allocation {
   int device;
   hipMemoryType type;
   bool is_registered; /* the program's own memory, which it has pinned */
+  hipMemPool_t pool;
   uint32_t number;
 } allocation;
 
-static GTree *allocations; /* by start */
+static GTree *allocations;     /* by start */
+static GHashTable *pool_bytes; /* in use, by pool */
 static size_t used[GT_MAX_DEVICES];
 static bool active[GT_MAX_DEVICES];
 
@@ -38,13 +41,26 @@ static void keep(allocation block) {
   g_tree_insert(allocations, block.start, g_memdup2(&block, sizeof block));
 }
 
-static hipError_t allocate(void **result, size_t size, hipMemoryType type) {
+size_t gt_bytes_from_pool(hipMemPool_t pool) {
+  GT_LOCK_TABLES();
+  const size_t *bytes = pool_bytes ? g_hash_table_lookup(pool_bytes, pool) : NULL;
+  return bytes ? *bytes : 0;
+}
+
+static void set_bytes_from_pool(hipMemPool_t pool, size_t bytes) {
+  if (!pool_bytes)
+    pool_bytes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_hash_table_insert(pool_bytes, pool, g_memdup2(&bytes, sizeof bytes));
+}
+
+hipError_t gt_allocate(void **result, size_t size, hipMemoryType type, int device,
+                       hipMemPool_t pool) {
   GT_REQUIRE(result, hipErrorInvalidValue);
   *result = NULL;
   if (!size)
     return hipSuccess;
   GT_LOCK_TABLES();
-  allocation block = {.size = size, .device = gt_current_device(), .type = type};
+  allocation block = {.size = size, .device = device, .type = type, .pool = pool};
   GT_REQUIRE(size <= gt_device_memory() - used[block.device], hipErrorOutOfMemory);
   block.start =
       mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -54,13 +70,24 @@ static hipError_t allocate(void **result, size_t size, hipMemoryType type) {
 
   keep(block);
   used[block.device] += size;
+  if (pool)
+    set_bytes_from_pool(pool, gt_bytes_from_pool(pool) + size);
   active[block.device] = true;
   *result = block.start;
   return hipSuccess;
 }
 
+static hipError_t allocate(void **result, size_t size, hipMemoryType type) {
+  GT_TRY(gt_check_capture_mode());
+  return gt_allocate(result, size, type, gt_current_device(), NULL);
+}
+
 hipError_t hipMalloc(void **result, size_t size) {
   return allocate(result, size, hipMemoryTypeDevice);
+}
+hipError_t hipExtMallocWithFlags(void **result, size_t size, unsigned flags) {
+  (void)flags;
+  return hipMalloc(result, size);
 }
 hipError_t hipMallocManaged(void **result, size_t size, unsigned flags) {
   (void)flags;
@@ -73,6 +100,7 @@ hipError_t hipHostMalloc(void **result, size_t size, unsigned flags) {
 hipError_t hipHostAlloc(void **result, size_t size, unsigned flags) {
   return hipHostMalloc(result, size, flags);
 }
+hipError_t hipMemAllocHost(void **result, size_t size) { return hipHostMalloc(result, size, 0); }
 hipError_t hipMallocHost(void **result, size_t size) { return hipHostMalloc(result, size, 0); }
 
 hipError_t hipMallocPitch(void **result, size_t *pitch, size_t width, size_t height) {
@@ -83,7 +111,21 @@ hipError_t hipMallocPitch(void **result, size_t *pitch, size_t width, size_t hei
   return hipMalloc(result, size);
 }
 
-hipError_t hipFree(void *address) {
+hipError_t hipMemAllocPitch(hipDeviceptr_t *result, size_t *pitch, size_t width, size_t height,
+                            unsigned element_size) {
+  GT_REQUIRE(element_size == 4 || element_size == 8 || element_size == 16, hipErrorInvalidValue);
+  return hipMallocPitch(result, pitch, width, height);
+}
+
+hipError_t hipMalloc3D(hipPitchedPtr *result, hipExtent size) {
+  GT_REQUIRE(result, hipErrorInvalidValue);
+  size_t rows = 0;
+  GT_REQUIRE(g_size_checked_mul(&rows, size.height, size.depth), hipErrorOutOfMemory);
+  *result = (hipPitchedPtr){.xsize = size.width, .ysize = size.height};
+  return hipMallocPitch(&result->ptr, &result->pitch, size.width, rows);
+}
+
+hipError_t gt_free(void *address) {
   if (!address)
     return hipSuccess;
   gt_wait_for_kernels();
@@ -92,15 +134,23 @@ hipError_t hipFree(void *address) {
   GT_REQUIRE(block && block->start == address && !block->is_registered, hipErrorInvalidValue);
   g_tree_remove(allocations, address);
   used[block->device] -= block->size;
+  if (block->pool)
+    set_bytes_from_pool(block->pool, gt_bytes_from_pool(block->pool) - block->size);
   munmap(address, block->size);
   g_free(block);
   return hipSuccess;
+}
+
+hipError_t hipFree(void *address) {
+  GT_TRY(gt_check_capture_mode());
+  return gt_free(address);
 }
 hipError_t hipHostFree(void *address) { return hipFree(address); }
 hipError_t hipFreeHost(void *address) { return hipFree(address); }
 
 hipError_t hipHostRegister(void *address, size_t size, unsigned flags) {
   (void)flags;
+  GT_TRY(gt_check_capture_mode());
   GT_REQUIRE(address && size, hipErrorInvalidValue);
   GT_LOCK_TABLES();
   GT_REQUIRE(!allocation_with(address), hipErrorHostMemoryAlreadyRegistered);
@@ -109,6 +159,7 @@ hipError_t hipHostRegister(void *address, size_t size, unsigned flags) {
 }
 
 hipError_t hipHostUnregister(void *address) {
+  GT_TRY(gt_check_capture_mode());
   gt_wait_for_kernels();
   GT_LOCK_TABLES();
   allocation *block = allocation_with(address);
@@ -119,18 +170,20 @@ hipError_t hipHostUnregister(void *address) {
   return hipSuccess;
 }
 
-void gt_free_device_memory(int device) {
+hipError_t hipDeviceReset(void) {
+  gt_wait_for_kernels();
   GT_LOCK_TABLES();
   g_autoptr(GPtrArray) doomed = g_ptr_array_new();
   for (GTreeNode *node = allocations ? g_tree_node_first(allocations) : NULL; node;
        node = g_tree_node_next(node)) {
     const allocation *block = g_tree_node_value(node);
-    if (block->device == device)
+    if (block->device == gt_current_device())
       g_ptr_array_add(doomed, block->start);
   }
   for (unsigned i = 0; i < doomed->len; i++)
     (void)(allocation_with(doomed->pdata[i])->is_registered ? hipHostUnregister
                                                             : hipFree)(doomed->pdata[i]);
+  return hipSuccess;
 }
 
 hipError_t hipMemGetInfo(size_t *available, size_t *total) {
@@ -166,15 +219,49 @@ hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void
 
 hipError_t hipPointerGetAttribute(void *value, hipPointer_attribute attribute,
                                   hipDeviceptr_t address) {
-  if (attribute != HIP_POINTER_ATTRIBUTE_BUFFER_ID)
-    gt_fail("gputoken: error: the program asks hipPointerGetAttribute for attribute %d, which the "
-            "simulator lacks",
-            attribute);
   GT_LOCK_TABLES();
   const allocation *block = allocation_with(address);
   GT_REQUIRE(value && block, hipErrorInvalidValue);
-  *(uint32_t *)value = block->number;
+  switch (attribute) {
+  case HIP_POINTER_ATTRIBUTE_BUFFER_ID:
+    *(uint32_t *)value = block->number;
+    return hipSuccess;
+  case HIP_POINTER_ATTRIBUTE_MEMORY_TYPE:
+    return gt_answer(value, block->type);
+  case HIP_POINTER_ATTRIBUTE_IS_MANAGED:
+    *(bool *)value = block->type == hipMemoryTypeManaged;
+    return hipSuccess;
+  case HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
+    return gt_answer(value, block->device);
+  case HIP_POINTER_ATTRIBUTE_HOST_POINTER:
+    GT_REQUIRE(block->type != hipMemoryTypeDevice, hipErrorInvalidValue);
+    return hipHostGetDevicePointer(value, address, 0);
+  case HIP_POINTER_ATTRIBUTE_DEVICE_POINTER:
+    return hipHostGetDevicePointer(value, address, 0);
+  case HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR:
+    return hipMemGetAddressRange(value, NULL, address);
+  case HIP_POINTER_ATTRIBUTE_RANGE_SIZE:
+    return hipMemGetAddressRange(NULL, value, address);
+  default:
+    gt_fail("gputoken: error: the program asks hipPointerGetAttribute for attribute %d, which the "
+            "simulator lacks",
+            attribute);
+  }
+}
+
+hipError_t hipMemGetAddressRange(hipDeviceptr_t *start, size_t *size, hipDeviceptr_t address) {
+  GT_LOCK_TABLES();
+  const allocation *block = allocation_with(address);
+  GT_REQUIRE(block, hipErrorNotFound);
+  if (start)
+    *start = block->start;
+  if (size)
+    *size = block->size;
   return hipSuccess;
+}
+
+hipError_t hipMemPtrGetInfo(void *address, size_t *size) {
+  return hipMemGetAddressRange(NULL, size, address);
 }
 
 /* As under ROCm, a device is active from its first allocation on. */
@@ -188,104 +275,33 @@ hipError_t hipDevicePrimaryCtxGetState(hipDevice_t device, unsigned *flags, int 
   return hipSuccess;
 }
 
-/* Memory that HIP did not allocate is the host's or a variable's, and has no known end. */
-static bool is_within(const void *address, size_t size) {
+bool gt_is_within(const void *address, size_t size) {
   GT_LOCK_TABLES();
   const allocation *block = allocation_with(address);
-  return !size ||
-         (address &&
-          (!block || size <= (size_t)(block->start + block->size - (const char *)address)));
+  return address &&
+         (!block || size <= (size_t)(block->start + block->size - (const char *)address));
 }
 
-hipError_t hipMemcpy(void *to, const void *from, size_t size, hipMemcpyKind kind) {
-  GT_REQUIRE(kind <= hipMemcpyDefault || kind == hipMemcpyDeviceToDeviceNoCU,
-             hipErrorInvalidMemcpyDirection);
-  GT_REQUIRE(is_within(to, size) && is_within(from, size), hipErrorInvalidValue);
-  if (size)
-    memmove(to, from, size);
-  return hipSuccess;
-}
-
-hipError_t hipMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
-                       size_t height, hipMemcpyKind kind) {
-  GT_REQUIRE(width <= to_pitch && width <= from_pitch, hipErrorInvalidPitchValue);
-  hipError_t status = hipSuccess;
-  for (size_t row = 0; row < height && status == hipSuccess; row++)
-    status =
-        hipMemcpy((char *)to + row * to_pitch, (const char *)from + row * from_pitch, width, kind);
-  return status;
-}
-
-hipError_t hipMemcpyHtoD(hipDeviceptr_t to, void *from, size_t size) {
-  return hipMemcpy(to, from, size, hipMemcpyHostToDevice);
-}
-hipError_t hipMemcpyDtoH(void *to, hipDeviceptr_t from, size_t size) {
-  return hipMemcpy(to, from, size, hipMemcpyDeviceToHost);
-}
-hipError_t hipMemcpyDtoD(hipDeviceptr_t to, hipDeviceptr_t from, size_t size) {
-  return hipMemcpy(to, from, size, hipMemcpyDeviceToDevice);
-}
-
-/* Zeroes whole pages of our own without touching them, and says how many bytes that was. */
-static size_t zero_pages(void *start, size_t size) {
+size_t gt_zero_pages(void *start, size_t size) {
   GT_LOCK_TABLES();
   size -= size % (size_t)getpagesize();
-  const allocation *block = allocation_with(start);
+  const allocation *block = size ? allocation_with(start) : NULL;
   return block && !block->is_registered && madvise(start, size, MADV_DONTNEED) == 0 ? size : 0;
 }
 
-hipError_t hipMemset(void *to, int value, size_t size) {
-  GT_REQUIRE(is_within(to, size), hipErrorInvalidValue);
-  size_t done = value ? 0 : zero_pages(to, size);
-  if (size > done)
-    memset((char *)to + done, value, size - done);
-  return hipSuccess;
+/* All memory is equally near, so these three have nothing to do. */
+hipError_t hipMemAdvise(const void *address, size_t size, hipMemoryAdvise advice, int device) {
+  (void)advice, (void)device;
+  return gt_status(size && gt_is_within(address, size) ? hipSuccess : hipErrorInvalidValue);
 }
 
-hipError_t hipMemsetD8(hipDeviceptr_t to, unsigned char value, size_t count) {
-  return hipMemset(to, value, count);
+hipError_t hipMemPrefetchAsync(const void *address, size_t size, int device, hipStream_t stream) {
+  GT_REQUIRE(address && size && device >= hipCpuDeviceId, hipErrorInvalidValue);
+  return gt_submit(stream, (gt_command){0});
 }
 
-hipError_t hipMemsetD32(hipDeviceptr_t to, int value, size_t count) {
-  GT_REQUIRE(count <= SIZE_MAX / sizeof value && is_within(to, count * sizeof value),
-             hipErrorInvalidValue);
-  for (size_t i = 0; i < count; i++)
-    ((int *)to)[i] = value;
-  return hipSuccess;
-}
-
-hipError_t hipGetSymbolAddress(void **address, const void *symbol) {
-  GT_REQUIRE(address, hipErrorInvalidValue);
-  GT_REQUIRE(gt_variable_of(symbol), hipErrorInvalidSymbol);
-  *address = gt_variable_of(symbol)->address;
-  return hipSuccess;
-}
-
-hipError_t hipGetSymbolSize(size_t *size, const void *symbol) {
-  GT_REQUIRE(size, hipErrorInvalidValue);
-  GT_REQUIRE(gt_variable_of(symbol), hipErrorInvalidSymbol);
-  *size = gt_variable_of(symbol)->size;
-  return hipSuccess;
-}
-
-static hipError_t part_of_symbol(char **part, const void *symbol, size_t size, size_t offset) {
-  const gt_variable *variable = gt_variable_of(symbol);
-  GT_REQUIRE(variable, hipErrorInvalidSymbol);
-  GT_REQUIRE(offset <= variable->size && size <= variable->size - offset, hipErrorInvalidValue);
-  *part = (char *)variable->address + offset;
-  return hipSuccess;
-}
-
-hipError_t hipMemcpyToSymbol(const void *symbol, const void *from, size_t size, size_t offset,
-                             hipMemcpyKind kind) {
-  char *part = NULL;
-  hipError_t status = part_of_symbol(&part, symbol, size, offset);
-  return status == hipSuccess ? hipMemcpy(part, from, size, kind) : status;
-}
-
-hipError_t hipMemcpyFromSymbol(void *to, const void *symbol, size_t size, size_t offset,
-                               hipMemcpyKind kind) {
-  char *part = NULL;
-  hipError_t status = part_of_symbol(&part, symbol, size, offset);
-  return status == hipSuccess ? hipMemcpy(to, part, size, kind) : status;
+hipError_t hipStreamAttachMemAsync(hipStream_t stream, void *address, size_t size, unsigned flags) {
+  (void)flags;
+  GT_REQUIRE(gt_is_within(address, size), hipErrorInvalidValue);
+  return gt_submit(stream, (gt_command){0});
 }

@@ -64,6 +64,10 @@ bool gt_is_wave_call(LLVMValueRef instruction) {
          LLVMGetCallSiteStringAttribute(instruction, GT_FUNCTION_INDEX, WAITS, strlen(WAITS));
 }
 
+static bool has_value(LLVMValueRef call) {
+  return LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMVoidTypeKind;
+}
+
 static void stop(LLVMBuilderRef builder, LLVMValueRef call, const char *reason) {
   LLVMModuleRef module = LLVMGetGlobalParent(gt_function_of(call));
   gputoken_diagnostic where = gt_locate(module, call, NULL);
@@ -73,8 +77,7 @@ static void stop(LLVMBuilderRef builder, LLVMValueRef call, const char *reason) 
                               LLVMBuildGlobalString(builder, reason, "")};
   gt_build_host_call(builder, (gt_function *)gt_sim_stop,
                      LLVMVoidTypeInContext(LLVMGetModuleContext(module)), arguments, 2);
-  bool has_value = LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMVoidTypeKind;
-  gt_replace_call(call, has_value ? LLVMGetPoison(LLVMTypeOf(call)) : NULL);
+  gt_replace_call(call, has_value(call) ? LLVMGetPoison(LLVMTypeOf(call)) : NULL);
 }
 
 static void stop_lacking(LLVMBuilderRef builder, LLVMValueRef call, const char *kind,
@@ -151,7 +154,9 @@ static bool lower_by_model(LLVMBuilderRef builder, LLVMValueRef call, const char
   }
   LLVMValueRef result = gt_build_host_call(builder, model, widened(LLVMTypeOf(call)),
                                            (LLVMValueRef *)arguments->pdata, arguments->len);
-  gt_replace_call(call, gt_coerce(builder, move ? mark_waiting(result) : result, LLVMTypeOf(call)));
+  if (move)
+    mark_waiting(result);
+  gt_replace_call(call, has_value(call) ? gt_coerce(builder, result, LLVMTypeOf(call)) : NULL);
   return true;
 }
 
@@ -180,18 +185,63 @@ static void lower_intrinsic(LLVMBuilderRef builder, LLVMValueRef call, LLVMValue
     stop_lacking(builder, call, "intrinsic", gt_name_of(callee));
 }
 
-/* Assembly with no instruction in it is only there to stop the optimizer. */
+/* rocPRIM writes one load or store, and a wait, to pass the caches or to move 16 bytes at once. */
+static bool lower_access(LLVMBuilderRef builder, LLVMValueRef call, const char *text) {
+  static const struct {
+    const char *suffix;
+    unsigned bytes;
+  } widths[] = {{"byte", 1},    {"ubyte", 1},  {"sbyte", 1},    {"short", 2},
+                {"ushort", 2},  {"sshort", 2}, {"dword", 4},    {"b32", 4},
+                {"dwordx2", 8}, {"b64", 8},    {"dwordx4", 16}, {"b128", 16}};
+  g_autoptr(GRegex) access = g_regex_new(
+      "^(?:flat|global|ds)_(?:load|read|store|write)_(\\w+) \\$0, \\$1(?!.*offset)[\\w :\\t]*"
+      "(?:\\n\\s*s_wait.*)?$",
+      0, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  if (!g_regex_match(access, text, 0, &match) || LLVMGetNumArgOperands(call) < 2U - has_value(call))
+    return false;
+  g_autofree char *suffix = g_match_info_fetch(match, 1);
+  unsigned bytes = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(widths); i++)
+    if (strcmp(suffix, widths[i].suffix) == 0)
+      bytes = widths[i].bytes;
+  LLVMValueRef data = has_value(call) ? call : LLVMGetOperand(call, 1);
+  if (!bytes || !gt_is_integer(LLVMTypeOf(data)))
+    return false;
+
+  /* A loop around a load may be waiting for another wave, so the wave gives up its turn. */
+  gt_build_wave_call(builder, has_value(call) ? GT_WAVE_SLEEP : GT_WAVE_SYNC, NULL, NULL);
+  LLVMContextRef context = LLVMGetValueContext(call);
+  LLVMTypeRef wide = LLVMInt128TypeInContext(context);
+  LLVMValueRef arguments[] = {
+      gt_coerce(builder, LLVMGetOperand(call, 0), LLVMInt64TypeInContext(context)),
+      LLVMConstInt(LLVMInt32TypeInContext(context), bytes, false),
+      has_value(call) ? NULL : gt_coerce(builder, data, wide)};
+  if (!has_value(call)) {
+    gt_build_host_call(builder, (gt_function *)gt_sim_store, LLVMTypeOf(call), arguments, 3);
+    gt_replace_call(call, NULL);
+    return true;
+  }
+  LLVMValueRef loaded = gt_build_host_call(builder, (gt_function *)gt_sim_load, wide, arguments, 2);
+  loaded = gt_coerce(builder, loaded, LLVMIntTypeInContext(context, 8 * bytes));
+  gt_replace_call(call, LLVMBuildIntCast2(builder, loaded, LLVMTypeOf(call), *suffix == 's', ""));
+  return true;
+}
+
+/* Assembly with no instruction in it is only there to stop the optimizer, and a wait changes no
+ * result here. */
 static void lower_assembly(LLVMBuilderRef builder, LLVMValueRef call, LLVMValueRef assembly) {
   size_t length = 0;
   const char *chars = LLVMGetInlineAsmAsmString(assembly, &length);
   g_autofree char *text = g_strstrip(g_strndup(length ? chars : "", length));
-  bool empty = !*text || (*text == ';' && !strchr(text, '\n'));
-  LLVMTypeRef type = LLVMTypeOf(call);
-  if (empty && LLVMGetTypeKind(type) == LLVMVoidTypeKind)
+  bool empty =
+      !*text || ((*text == ';' || g_str_has_prefix(text, "s_wait")) && !strchr(text, '\n'));
+  if (empty && !has_value(call))
     gt_replace_call(call, NULL);
-  else if (empty && LLVMGetNumArgOperands(call) == 1 && LLVMTypeOf(LLVMGetOperand(call, 0)) == type)
+  else if (empty && LLVMGetNumArgOperands(call) == 1 &&
+           LLVMTypeOf(LLVMGetOperand(call, 0)) == LLVMTypeOf(call))
     gt_replace_call(call, LLVMGetOperand(call, 0));
-  else
+  else if (!lower_access(builder, call, text))
     stop_lacking(builder, call, "inline assembly", text);
 }
 

@@ -19,6 +19,11 @@ typedef struct gt_kernel {
   void (*entry)(const void *arguments); /* once it has been compiled */
 } gt_kernel;
 
+static inline bool gt_shared_fits(const gt_kernel *kernel, size_t dynamic_bytes) {
+  return dynamic_bytes <= GT_MAX_SHARED &&
+         kernel->shared.declared_bytes + dynamic_bytes <= GT_MAX_SHARED;
+}
+
 typedef struct gt_variable {
   size_t size;
   void *address; /* once it is known */

@@ -67,6 +67,8 @@ static void *work(void *argument) {
       job->failure = describe_failure(gt_self);
   } else if (job->schedule.timed) {
     gt_run_timed(job->launch, &job->schedule);
+  } else if (job->launch->grid_sync && !job->schedule.seed) {
+    gt_run_in_turns(job->launch, &job->schedule);
   } else if (job->schedule.interleaved) {
     gt_run_seeded(job->launch, &job->schedule);
   } else {
@@ -85,13 +87,13 @@ char *gt_dispatch(const gt_launch *launch) {
 
   dispatch job = {launch, gt_read_schedule()};
   g_autoptr(GPtrArray) threads = g_ptr_array_new();
-  while (!job.schedule.interleaved &&
-         threads->len + 1 < MIN(gt_group_count(launch), g_get_num_processors()))
+  bool on_all_cores = !job.schedule.interleaved && !launch->grid_sync;
+  while (on_all_cores && threads->len + 1 < MIN(gt_group_count(launch), g_get_num_processors()))
     g_ptr_array_add(threads, g_thread_new("work-groups", work, &job));
   work(&job);
   for (unsigned i = 0; i < threads->len; i++)
     g_thread_join(threads->pdata[i]);
-  if (job.schedule.counting_instructions && !job.schedule.interleaved && !job.failure)
+  if (job.schedule.counting_instructions && on_all_cores && !job.failure)
     gt_print_instructions(launch, job.instructions);
 
   for (size_t i = 0; i < G_N_ELEMENTS(fault_signals); i++)

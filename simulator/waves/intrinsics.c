@@ -31,6 +31,22 @@ static int is_private(const char *address) {
   return gt_is_on_stack(gt_self->lane->coroutine.stack, address);
 }
 
+G_LOCK_DEFINE_STATIC(wide_access);
+
+__uint128_t gt_sim_load(const void *address, uint32_t size) {
+  __uint128_t value = 0;
+  G_LOCK(wide_access);
+  memcpy(&value, address, size);
+  G_UNLOCK(wide_access);
+  return value;
+}
+
+void gt_sim_store(void *address, uint32_t size, __uint128_t value) {
+  G_LOCK(wide_access);
+  memcpy(address, &value, size);
+  G_UNLOCK(wide_access);
+}
+
 /* Ticks of 100 MHz, as hipDeviceAttributeWallClockRate says. */
 static uint64_t ticks(void) { return (uint64_t)g_get_monotonic_time() * 100; }
 

@@ -1,5 +1,5 @@
-/* AMDGPU's intrinsics that move a word between lanes by a pattern. Each takes its point first, and
- * then the intrinsic's own arguments as 32-bit integers. */
+/* AMDGPU's intrinsics that move a word between lanes by a pattern, and the grid's barrier. Each takes
+ * its point first, and then the intrinsic's own arguments as 32-bit integers. */
 #include "worker.h"
 
 #define PRESENT (UINT64_C(1) << 32)
@@ -87,13 +87,22 @@ static uint32_t swap_halves(uint32_t point, uint32_t value) {
   return fetch(point, value, own_lane() ^ 32, value);
 }
 
+/* The hardware's barrier among work-groups. One lane of each arrives, and waits for `others` more. */
+static void grid_barrier(uint32_t point, uint32_t others) {
+  gt_grid_sync *sync = gt_self->launch->grid_sync;
+  if (!sync)
+    gt_sim_stop(NULL, "synchronizes its grid, but the launch is not cooperative");
+  uint32_t groups = others + 1;
+  uint32_t round = sync->arrivals++ / groups;
+  while (sync->arrivals / groups == round)
+    gt_sim_wave(point, GT_WAVE_SLEEP, 0, 0);
+}
+
 gt_function *gt_lane_move_model(const char *name) {
   static const gt_model models[] = {
-      GT_AMDGCN("ds.swizzle", swizzle),
-      GT_AMDGCN("update.dpp.i32", update_dpp),
-      GT_AMDGCN("mov.dpp.i32", move_dpp),
-      GT_AMDGCN("permlane16.i32", permute_row),
-      GT_AMDGCN("permlanex16.i32", permute_other_row),
+      GT_AMDGCN("ds.gws.barrier", grid_barrier), GT_AMDGCN("ds.swizzle", swizzle),
+      GT_AMDGCN("update.dpp.i32", update_dpp),   GT_AMDGCN("mov.dpp.i32", move_dpp),
+      GT_AMDGCN("permlane16.i32", permute_row),  GT_AMDGCN("permlanex16.i32", permute_other_row),
       GT_AMDGCN("permlane64.i32", swap_halves),
   };
   return gt_find_model(models, G_N_ELEMENTS(models), name);

@@ -21,6 +21,8 @@ static void admit_next_group(gt_residents *residents, uint32_t place) {
 }
 
 void gt_admit_groups(gt_residents *residents, uint32_t places) {
+  if (residents->launch->grid_sync)
+    places = UINT32_MAX;
   places = (uint32_t)MIN(places, gt_group_count(residents->launch));
   residents->places = g_new0(gt_resident, places);
   for (uint32_t place = 0; place < places; place++)

@@ -1,4 +1,4 @@
-/* The work-groups that one host thread keeps resident, for the seeded and the timed scheduler.
+/* The work-groups that one host thread keeps resident, for the schedulers in schedulers.h.
  * Those decide which wave goes next; this starts groups, holds barriers and counts atomics. */
 #ifndef GPUTOKEN_SIMULATOR_RESIDENTS_H
 #define GPUTOKEN_SIMULATOR_RESIDENTS_H
@@ -40,7 +40,7 @@ typedef struct gt_residents {
   } counts;
 } gt_residents;
 
-/* The caller has set the first four fields. */
+/* The caller has set the first four fields. A cooperative launch gets a place for every group. */
 void gt_admit_groups(gt_residents *residents, uint32_t places);
 /* Once no lane of the wave is ready, lets the earliest act. Says whether the wave can go on. */
 bool gt_end_step(gt_residents *residents, gt_runner *runner);

@@ -4,6 +4,7 @@
 
 #include "wave.h"
 
+void gt_run_in_turns(const gt_launch *launch, const gt_schedule *schedule);
 void gt_run_seeded(const gt_launch *launch, const gt_schedule *schedule);
 void gt_run_timed(const gt_launch *launch, const gt_schedule *schedule);
 

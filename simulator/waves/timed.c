@@ -105,9 +105,9 @@ static void take_turn(scheduler *s, gt_runner *runner) {
   push(s, (event){served + (computed - s->now) + (s->loads_done - s->now), runner});
 }
 
-static uint32_t resident_groups(const gt_launch *launch) {
-  uint32_t waves = (gt_group_size(launch) + launch->wave_size - 1) / launch->wave_size;
-  uint32_t fit = GT_LANES_PER_MULTIPROCESSOR / (waves * launch->wave_size);
+uint32_t gt_most_resident_groups(uint32_t group_size, uint32_t wave_size) {
+  uint32_t waves = (group_size + wave_size - 1) / wave_size;
+  uint32_t fit = GT_LANES_PER_MULTIPROCESSOR / (waves * wave_size);
   return GT_MULTIPROCESSORS * MIN(fit, MAX_GROUPS_PER_MULTIPROCESSOR);
 }
 
@@ -124,7 +124,7 @@ void gt_run_timed(const gt_launch *launch, const gt_schedule *schedule) {
   g_autoptr(GArray) events = g_array_new(false, false, sizeof(event));
   scheduler s = {.residents = {launch, schedule, wake, &s}, .card = card, .events = events};
   running = &s;
-  gt_admit_groups(&s.residents, resident_groups(launch));
+  gt_admit_groups(&s.residents, gt_most_resident_groups(gt_group_size(launch), launch->wave_size));
   while (events->len) {
     event next = pop(&s);
     s.now = next.time;

@@ -2,9 +2,6 @@
 
 #include <assert.h>
 
-/* The steps after which a wave lets the others of its group run. */
-enum { QUANTUM = 256 };
-
 _Thread_local gt_worker *gt_self;
 _Thread_local sigjmp_buf gt_escape;
 
@@ -159,7 +156,7 @@ gt_wave_operation gt_release_lanes(gt_worker *worker, gt_wave *wave) {
 }
 
 static void run_wave(gt_worker *worker, gt_wave *wave) {
-  for (int step = 0; step < QUANTUM && wave->ready && !wave->at_barrier; step++) {
+  for (int step = 0; step < GT_QUANTUM && wave->ready && !wave->at_barrier; step++) {
     GT_FOR_LANES (number, wave->ready) {
       gt_run_lane(worker, wave, (uint32_t)number);
     }

@@ -8,6 +8,7 @@
 
 #include "schedule.h"
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -50,6 +51,14 @@ typedef struct gt_shared_layout {
   uint32_t declared_bytes; /* the same without padding, which is what counts against the limit */
 } gt_shared_layout;
 
+/* What ROCm's device code reads and counts in when a cooperative launch synchronizes its grid. */
+typedef struct gt_grid_sync {
+  uint64_t of_several_grids[4];
+  uint32_t arrivals, unused, groups;
+} gt_grid_sync;
+static_assert(offsetof(gt_grid_sync, arrivals) == 32 && offsetof(gt_grid_sync, groups) == 40,
+              "ockl's struct mg_info");
+
 typedef struct gt_launch {
   const char *name;
   void (*entry)(const void *arguments);
@@ -58,6 +67,7 @@ typedef struct gt_launch {
   uint32_t wave_size;
   gt_shared_layout shared;
   uint32_t dynamic_shared_bytes;
+  gt_grid_sync *grid_sync; /* only of a cooperative launch, whose work-groups are all resident */
 } gt_launch;
 
 /* dispatch.c. Runs a kernel to its end. Returns NULL, or why it stopped, for g_free. */
@@ -74,12 +84,19 @@ uint64_t gt_sim_widen_shared(uint32_t low);
 uint64_t gt_sim_widen_private(uint32_t low);
 void gt_sim_count(uint64_t instructions);
 
+/* intrinsics.c. An access of up to 16 bytes, which another of these sees whole or not at all. */
+__uint128_t gt_sim_load(const void *address, uint32_t size);
+void gt_sim_store(void *address, uint32_t size, __uint128_t value);
+
 /* timed.c, only under the timed scheduler: */
 extern uint64_t gt_sim_instructions;
 void gt_sim_access(uint64_t address, uint32_t is_load);
 
 /* timed.c. Microseconds for HIP's events, above zero: modelled ones under the timed scheduler. */
 double gt_device_clock(void);
+
+/* timed.c. How many such work-groups the modelled card holds, and so a cooperative launch. */
+uint32_t gt_most_resident_groups(uint32_t group_size, uint32_t wave_size);
 
 /* intrinsics.c: the host function that does what this intrinsic does, or NULL. */
 typedef void gt_function(void);

@@ -55,6 +55,7 @@ gt_worker *gt_borrow_worker(const gt_launch *launch) {
   worker->shares_stacks = false;
   worker->implicit.dimensions = worker->packet.dimensions = dimensions;
   worker->implicit.hostcall_buffer = worker->hostcalls;
+  worker->implicit.grid_sync = launch->grid_sync;
   worker->implicit.rocm_heap = rocm_heap;
   worker->implicit.dynamic_shared = launch->dynamic_shared_bytes;
   worker->packet.shared_bytes = launch->shared.static_bytes + launch->dynamic_shared_bytes;

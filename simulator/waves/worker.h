@@ -14,6 +14,9 @@
        number##_left && ((number) = (uint64_t)__builtin_ctzll(number##_left), true); /* NOLINT */  \
        number##_left &= number##_left - 1)
 
+/* The steps after which a wave lets others run. */
+enum { GT_QUANTUM = 256 };
+
 typedef struct gt_lane {
   gt_coroutine coroutine;
   gt_stack *own_stack;

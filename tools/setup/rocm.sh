@@ -30,3 +30,13 @@ provide_rocm() {
   rm -rf "$unpacked"
   printf '%s\n' "$deps/rocm"
 }
+
+# rocPRIM, hipCUB and rocThrust, which are only headers. The tests run them on the simulator.
+provide_rocm_libraries() {
+  local unpacked=$deps/rocm-libraries.partial
+  [[ ! -d $deps/rocm-libraries ]] || return 0
+  say "unpacking rocPRIM, hipCUB and rocThrust into $deps/rocm-libraries"
+  unpack_unstable "$unpacked" librocprim-dev libhipcub-dev librocthrust-dev
+  mv "$unpacked/usr" "$deps/rocm-libraries"
+  rm -rf "$unpacked"
+}
