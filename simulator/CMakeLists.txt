@@ -31,7 +31,7 @@ add_library(gputoken-simulator SHARED
 
   hip/capture.c hip/code.c hip/commands.c hip/copies.c hip/devices.c hip/errors.c hip/events.c
   hip/graphs.c hip/lacking.c hip/launch.c hip/memory.c hip/nodes.c hip/pools.c hip/properties.c
-  hip/streams.c)
+  hip/queue.c hip/streams.c)
 target_include_directories(gputoken-simulator PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(gputoken-simulator PRIVATE gputoken-passes gputoken-hip-headers gputoken-coroutine m)
 target_link_options(gputoken-simulator PRIVATE LINKER:--no-undefined)

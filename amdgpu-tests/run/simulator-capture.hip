@@ -1,6 +1,7 @@
 // A capture runs nothing, its graph runs everything, and it forbids what ROCm forbids. The heap is
 // first needed during the capture.
-// RUN: %run -O1 %s
+// RUN: gputoken cc --simulate -- -O1 --offload-arch=gfx90a %s -o %t
+// RUN: %t && GPUTOKEN_SIMULATOR_STREAMS=lazy %t
 #include "../Inputs/test.h"
 
 __global__ void add(int *total, int amount) {

@@ -1,4 +1,4 @@
-/* What becomes of a stream's work: it runs at once, or is captured into a graph.
+/* What becomes of a stream's work: it goes to the queue, or is captured into a graph.
  *
  * A capture chains its commands in the order of the calls, which keeps every dependency among its
  * streams. It forbids the calls that ROCm forbids, with the same errors. */
@@ -17,15 +17,10 @@ typedef struct capture {
 static GSList *captures;
 static _Thread_local hipStreamCaptureMode own_mode;
 
-/* hipStreamPerThread names another stream in each thread. */
-static void *key_of(hipStream_t stream) {
-  return stream == hipStreamPerThread ? (void *)g_thread_self() : stream;
-}
-
 static capture *find_capture(hipStream_t stream) {
   for (GSList *link = captures; link; link = link->next) {
     capture *each = link->data;
-    if (g_ptr_array_find(each->streams, key_of(stream), NULL))
+    if (g_ptr_array_find(each->streams, gt_stream_key(stream), NULL))
       return each;
   }
   return NULL;
@@ -83,7 +78,7 @@ hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode) 
   GT_REQUIRE(!find_capture(stream), hipErrorIllegalState);
   capture *self = g_new(capture, 1);
   *self = (capture){++last_number, mode, g_thread_self(), g_ptr_array_new()};
-  g_ptr_array_add(self->streams, key_of(stream));
+  g_ptr_array_add(self->streams, gt_stream_key(stream));
   captures = g_slist_prepend(captures, self);
   return hipGraphCreate(&self->graph, 0);
 }
@@ -96,7 +91,7 @@ hipError_t gt_join_capture(hipStream_t stream, uint64_t number) {
       continue;
     GT_REQUIRE(can_be_captured(stream), hipErrorStreamCaptureImplicit);
     GT_REQUIRE(!find_capture(stream), hipErrorStreamCaptureMerge);
-    g_ptr_array_add(each->streams, key_of(stream));
+    g_ptr_array_add(each->streams, gt_stream_key(stream));
   }
   return hipSuccess;
 }
@@ -106,7 +101,7 @@ hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph) {
   GT_LOCK_TABLES();
   capture *self = find_capture(stream);
   GT_REQUIRE(self, hipErrorIllegalState);
-  GT_REQUIRE(self->streams->pdata[0] == key_of(stream), hipErrorStreamCaptureUnmatched);
+  GT_REQUIRE(self->streams->pdata[0] == gt_stream_key(stream), hipErrorStreamCaptureUnmatched);
   GT_REQUIRE(self->mode == hipStreamCaptureModeRelaxed || self->thread == g_thread_self(),
              hipErrorStreamCaptureWrongThread);
   captures = g_slist_remove(captures, self);
@@ -144,21 +139,18 @@ static hipError_t record(hipStream_t stream, const gt_command *command) {
                      gt_share_command(command));
 }
 
-static hipError_t run(const gt_command *command) {
-  GT_TRY(command->refusal);
-  return command->run ? command->run(g_bytes_get_data(command->details, NULL)) : hipSuccess;
-}
-
 hipError_t gt_submit(hipStream_t stream, gt_command command) {
   g_auto(gt_command) owned = command;
   GT_REQUIRE(gt_stream_device(stream) >= 0, hipErrorInvalidHandle);
-  return gt_capture_of(stream) ? record(stream, &owned) : run(&owned);
+  return gt_capture_of(stream) ? record(stream, &owned)
+                               : gt_enqueue(stream, gt_share_command(&owned), 0, NULL);
 }
 
 hipError_t gt_run_now(gt_command command) {
   g_auto(gt_command) owned = command;
   GT_TRY(spoil_all(hipErrorStreamCaptureImplicit));
-  return run(&owned);
+  owned.is_synchronous = true;
+  return gt_enqueue(NULL, gt_share_command(&owned), 0, NULL);
 }
 
 hipError_t hipDeviceSynchronize(void) {
@@ -167,8 +159,7 @@ hipError_t hipDeviceSynchronize(void) {
   return hipSuccess;
 }
 
-hipError_t hipStreamQuery(hipStream_t stream) {
-  GT_REQUIRE(gt_stream_device(stream) >= 0, hipErrorInvalidHandle);
+static hipError_t refuse_if_captured(hipStream_t stream) {
   GT_LOCK_TABLES();
   capture *found = find_capture(stream);
   if (found)
@@ -176,4 +167,15 @@ hipError_t hipStreamQuery(hipStream_t stream) {
   return gt_status(found ? hipErrorStreamCaptureUnsupported : hipSuccess);
 }
 
-hipError_t hipStreamSynchronize(hipStream_t stream) { return hipStreamQuery(stream); }
+hipError_t hipStreamSynchronize(hipStream_t stream) {
+  GT_TRY(refuse_if_captured(stream));
+  return gt_submit(stream, (gt_command){.is_synchronous = true});
+}
+
+/* A program may ask until the work is done, so the work that was not ready is done now. */
+hipError_t hipStreamQuery(hipStream_t stream) {
+  GT_LOCK_TABLES();
+  unsigned waiting = gt_queue_length();
+  GT_TRY(hipStreamSynchronize(stream));
+  return gt_queue_length() < waiting ? hipErrorNotReady : hipSuccess;
+}

@@ -30,7 +30,7 @@ static char *row_of(place where, size_t slice, size_t row) {
   return where.start + slice * where.slice_pitch + row * where.row_pitch;
 }
 
-/* A graph may run after its memory has been freed, so the bounds are tested here. */
+/* A graph may run after its memory has been freed, so the bounds are tested again here. */
 static hipError_t run_copy(const void *details) {
   const transfer *copy = details;
   GT_REQUIRE(holds(copy->to, copy->size) && holds(copy->from, copy->size), hipErrorInvalidValue);
@@ -64,7 +64,11 @@ static gt_command copy_box(place to, place from, hipExtent size, hipMemcpyKind k
                    hipErrorInvalidMemcpyDirection);
   GT_REFUSE_UNLESS(size.width <= to.row_pitch && size.width <= from.row_pitch,
                    hipErrorInvalidPitchValue);
-  return gt_make_command(run_copy, &(transfer){to, from, size}, sizeof(transfer));
+  GT_REFUSE_UNLESS(holds(to, size) && holds(from, size), hipErrorInvalidValue);
+  gt_command command = gt_make_command(run_copy, &(transfer){to, from, size}, sizeof(transfer));
+  /* The program may use its own pageable memory again as soon as the call returns. */
+  command.is_synchronous = !gt_is_allocated(to.start) || !gt_is_allocated(from.start);
+  return command;
 }
 
 static gt_command copy_rows(void *to, size_t to_pitch, const void *from, size_t from_pitch,
@@ -92,7 +96,7 @@ gt_command gt_box_copy_command(const hipMemcpy3DParms *copy) {
 
 static gt_command fill_box(place to, hipExtent size, uint32_t value, uint32_t element_size) {
   GT_REFUSE_UNLESS(g_size_checked_mul(&size.width, size.width, element_size) &&
-                       (size.height <= 1 || size.width <= to.row_pitch),
+                       (size.height <= 1 || size.width <= to.row_pitch) && holds(to, size),
                    hipErrorInvalidValue);
   transfer fill = {.to = to, .size = size, .value = value, .element_size = element_size};
   return gt_make_command(run_fill, &fill, sizeof fill);
@@ -162,5 +166,7 @@ TWINS(hipMemset3D, fill_box(place_in(to, (hipPos){0}), size, (uint8_t)value, 1),
 
 hipError_t hipMemcpyWithStream(void *to, const void *from, size_t size, hipMemcpyKind kind,
                                hipStream_t stream) {
-  return hipMemcpyAsync(to, from, size, kind, stream);
+  gt_command copy = gt_copy_command(to, from, size, kind);
+  copy.is_synchronous = true;
+  return gt_submit(stream, copy);
 }

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 GRecMutex gt_tables;
-GMutex gt_running;
 static _Thread_local int current;
 static struct {
   size_t limits[hipLimitRange];
@@ -68,11 +67,6 @@ hipError_t hipSetDevice(int device) {
   GT_REQUIRE(gt_is_device(device), hipErrorInvalidDevice);
   current = device;
   return hipSuccess;
-}
-
-void gt_wait_for_kernels(void) {
-  g_mutex_lock(&gt_running);
-  g_mutex_unlock(&gt_running);
 }
 
 hipError_t hipDeviceSetLimit(enum hipLimit_t limit, size_t value) {

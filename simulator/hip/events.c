@@ -4,6 +4,7 @@
 struct ihipEvent_t {
   unsigned flags;
   double microseconds; /* 0 until it is recorded */
+  uint64_t ticket;     /* of its last recording */
   uint64_t capture;    /* the number of the one that it was last recorded in, or 0 */
 };
 
@@ -32,23 +33,41 @@ hipError_t hipEventDestroy(hipEvent_t event) {
   return hipSuccess;
 }
 
-hipError_t hipEventQuery(hipEvent_t event) {
-  return gt_status(is_event(event) ? hipSuccess : hipErrorInvalidHandle);
+hipError_t hipEventSynchronize(hipEvent_t event) {
+  GT_REQUIRE(is_event(event), hipErrorInvalidHandle);
+  return gt_finish(event->ticket);
 }
-hipError_t hipEventSynchronize(hipEvent_t event) { return hipEventQuery(event); }
+
+/* A program may ask until the work is done, so the work that was not ready is done now. */
+hipError_t hipEventQuery(hipEvent_t event) {
+  GT_LOCK_TABLES();
+  unsigned waiting = gt_queue_length();
+  GT_TRY(hipEventSynchronize(event));
+  return gt_queue_length() < waiting ? hipErrorNotReady : hipSuccess;
+}
+
+static hipError_t note_time(const void *details) {
+  hipEvent_t event = *(const hipEvent_t *)details;
+  if (is_event(event))
+    event->microseconds = gt_device_clock();
+  return hipSuccess;
+}
 
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
   GT_REQUIRE(is_event(event) && gt_stream_device(stream) >= 0, hipErrorInvalidHandle);
   event->capture = gt_capture_of(stream);
-  if (!event->capture)
-    event->microseconds = gt_device_clock();
-  return hipSuccess;
+  if (event->capture)
+    return hipSuccess;
+  return gt_enqueue(stream, gt_make_command(note_time, &event, sizeof(hipEvent_t)), 0,
+                    &event->ticket);
 }
 
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags) {
   GT_REQUIRE(!flags, hipErrorInvalidValue);
   GT_REQUIRE(is_event(event) && gt_stream_device(stream) >= 0, hipErrorInvalidHandle);
-  return gt_join_capture(stream, event->capture);
+  if (event->capture || gt_capture_of(stream))
+    return gt_join_capture(stream, event->capture);
+  return gt_enqueue(stream, (gt_command){0}, event->ticket, NULL);
 }
 
 static bool is_timed(hipEvent_t event) {
@@ -57,6 +76,8 @@ static bool is_timed(hipEvent_t event) {
 
 hipError_t hipEventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t stop) {
   GT_REQUIRE(milliseconds, hipErrorInvalidValue);
+  GT_TRY(hipEventSynchronize(start));
+  GT_TRY(hipEventSynchronize(stop));
   GT_REQUIRE(is_timed(start) && is_timed(stop), hipErrorInvalidHandle);
   *milliseconds = (float)(stop->microseconds - start->microseconds) / 1000;
   return hipSuccess;
@@ -70,7 +91,7 @@ hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback
                                 unsigned flags) {
   GT_REQUIRE(callback && !flags, hipErrorInvalidValue);
   /* A graph cannot hold a callback. */
-  GT_TRY(hipStreamQuery(stream));
+  GT_TRY(hipStreamSynchronize(stream));
   callback(stream, hipSuccess, data);
   return hipSuccess;
 }

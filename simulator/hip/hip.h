@@ -1,5 +1,5 @@
-/* The simulator's HIP. Every call does its work before it returns, which is one of the orders that
- * streams and events allow. */
+/* The simulator's HIP. Work runs within the host's calls, in one of the orders that streams and
+ * events allow. */
 #ifndef GPUTOKEN_SIMULATOR_HIP_H
 #define GPUTOKEN_SIMULATOR_HIP_H
 
@@ -41,15 +41,6 @@ int gt_current_device(void);
 bool gt_is_device(int device);
 size_t gt_device_memory(void);
 hipError_t gt_answer(int *result, int value);
-/* One kernel runs at a time, and holds this lock. */
-extern GMutex gt_running;
-/* Waits for a kernel that another thread has launched. */
-void gt_wait_for_kernels(void);
-
-/* code.c. The program's own code; NULL if the host's stand-in is not registered. */
-gt_kernel *gt_kernel_of(const void *stub, int device);
-gt_variable *gt_variable_of(const void *shadow);
-const gt_contents *gt_program_contents(void);
 
 /* commands.c. A command is what a stream or a graph's node does: a launch, a copy, a fill or a call
  * of the host. A function that takes a command by value owns it. */
@@ -57,6 +48,7 @@ typedef struct gt_command {
   hipError_t refusal; /* why it could not be made */
   hipError_t (*run)(const void *details);
   GBytes *details;
+  bool is_synchronous; /* the call that submits it waits for it */
 } gt_command;
 
 gt_command gt_make_command(hipError_t (*run)(const void *details), const void *details,
@@ -85,6 +77,24 @@ hipError_t gt_add_node(hipGraphNode_t *result, hipGraph_t graph, const hipGraphN
 
 /* streams.c. The device of a stream, or -1 if it is not one. */
 int gt_stream_device(hipStream_t stream);
+/* What two handles of one stream have in common. The null stream's is NULL. */
+void *gt_stream_key(hipStream_t stream);
+
+/* queue.c. A command that has to wait gets a ticket, if `ticket` is not NULL. It runs after the
+ * earlier ones of its stream, and after the one whose ticket is `after`. */
+hipError_t gt_enqueue(hipStream_t stream, gt_command command, uint64_t after, uint64_t *ticket);
+/* Runs the command with this ticket if it still waits, and first all that it must follow. */
+hipError_t gt_finish(uint64_t ticket);
+unsigned gt_queue_length(void);
+/* Runs all that waits, and waits for a kernel that another thread has launched. */
+void gt_wait_for_kernels(void);
+/* One kernel runs at a time, and holds this lock. */
+extern GMutex gt_running;
+
+/* code.c. The program's own code; NULL if the host's stand-in is not registered. */
+gt_kernel *gt_kernel_of(const void *stub, int device);
+gt_variable *gt_variable_of(const void *shadow);
+const gt_contents *gt_program_contents(void);
 
 /* capture.c. Runs a command on a stream, or adds it to the graph that the stream is captured into. */
 hipError_t gt_submit(hipStream_t stream, gt_command command);
@@ -96,10 +106,12 @@ hipError_t gt_check_capture_mode(void);
 uint64_t gt_capture_of(hipStream_t stream);
 hipError_t gt_join_capture(hipStream_t stream, uint64_t number);
 
-/* memory.c. These two are allowed during a capture. */
+/* memory.c. These two wait for nothing, and are allowed during a capture. */
 hipError_t gt_allocate(void **result, size_t size, hipMemoryType type, int device,
                        hipMemPool_t pool);
 hipError_t gt_free(void *address);
+/* Whether HIP has allocated or registered this address. */
+bool gt_is_allocated(const void *address);
 size_t gt_bytes_from_pool(hipMemPool_t pool);
 /* Memory that HIP did not allocate is the host's or a variable's, and has no known end. */
 bool gt_is_within(const void *address, size_t size);

@@ -128,7 +128,6 @@ hipError_t hipMalloc3D(hipPitchedPtr *result, hipExtent size) {
 hipError_t gt_free(void *address) {
   if (!address)
     return hipSuccess;
-  gt_wait_for_kernels();
   GT_LOCK_TABLES();
   allocation *block = allocation_with(address);
   GT_REQUIRE(block && block->start == address && !block->is_registered, hipErrorInvalidValue);
@@ -143,6 +142,8 @@ hipError_t gt_free(void *address) {
 
 hipError_t hipFree(void *address) {
   GT_TRY(gt_check_capture_mode());
+  if (address)
+    gt_wait_for_kernels();
   return gt_free(address);
 }
 hipError_t hipHostFree(void *address) { return hipFree(address); }
@@ -273,6 +274,11 @@ hipError_t hipDevicePrimaryCtxGetState(hipDevice_t device, unsigned *flags, int 
   if (is_active)
     *is_active = active[device];
   return hipSuccess;
+}
+
+bool gt_is_allocated(const void *address) {
+  GT_LOCK_TABLES();
+  return allocation_with(address);
 }
 
 bool gt_is_within(const void *address, size_t size) {

@@ -130,8 +130,13 @@ hipError_t hipMallocAsync(void **result, size_t size, hipStream_t stream) {
   return hipMallocFromPoolAsync(result, size, pool, stream);
 }
 
+static hipError_t free_block(const void *details) { return gt_free(*(void *const *)details); }
+
 /* A block that a graph frees stays, for the graph's next launch. */
 hipError_t hipFreeAsync(void *address, hipStream_t stream) {
   GT_REQUIRE(gt_stream_device(stream) >= 0, hipErrorInvalidHandle);
-  return gt_capture_of(stream) ? hipSuccess : gt_free(address);
+  GT_REQUIRE(!address || gt_is_allocated(address), hipErrorInvalidValue);
+  if (gt_capture_of(stream))
+    return hipSuccess;
+  return gt_submit(stream, gt_make_command(free_block, &address, sizeof address));
 }

@@ -14,6 +14,13 @@ static bool is_built_in(hipStream_t stream) {
   return !stream || stream == hipStreamPerThread || stream == hipStreamLegacy;
 }
 
+/* hipStreamPerThread names another stream in each thread. */
+void *gt_stream_key(hipStream_t stream) {
+  if (stream == hipStreamPerThread)
+    return g_thread_self();
+  return stream == hipStreamLegacy ? NULL : stream;
+}
+
 int gt_stream_device(hipStream_t stream) {
   if (is_built_in(stream))
     return gt_current_device();
