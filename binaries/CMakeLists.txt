@@ -3,6 +3,8 @@
 add_library(gputoken-counters STATIC counters/flow.c counters/suppose.c counters/unguarded.c)
 target_link_libraries(gputoken-counters PUBLIC gputoken-passes)
 
+add_subdirectory(checks)
+
 add_library(gputoken-dxil STATIC dxil/bridge.cpp dxil/container.c dxil/counters.c)
 target_link_libraries(gputoken-dxil PUBLIC gputoken-counters)
 

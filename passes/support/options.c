@@ -46,6 +46,10 @@ const gt_option gt_option_rows[] = {
     {"checked", GT_FLAG, FIELD(checked), .help = "find overflows, stale accesses and bad frees"},
     {"checks", GT_CHOICES, FIELD(checks), "LIST",
      "with --checked, also find any of races, uninitialized and nan, or all", check_names},
+    {"check-space", GT_NUMBER, FIELD(check_space), "N",
+     .help = "the register space (default 7001) or set (default 7) of a shader's check buffer"},
+    {"check-register", GT_NUMBER, FIELD(check_register), "N",
+     .help = "its register or binding (default 0)"},
     {"simulate", GT_FLAG, FIELD(simulate), .help = "build for the simulator, even with a GPU here"},
     {"strip-debug", GT_FLAG, FIELD(strip_debug),
      .help = "use debug information for messages, and then drop it"},
@@ -261,6 +265,8 @@ bool gt_check_options(const gputoken_options *options, gputoken_diagnostic where
     if (gt_option_given(options, need_runtime[i]))
       return gt_report(diagnostics, where, "--%s contradicts --no-runtime; drop one of them",
                        need_runtime[i]);
+  if (options->check_space > INT32_MAX || options->check_register > INT32_MAX)
+    return gt_report(diagnostics, where, "--check-space and --check-register must be below 2^31");
   if (g_str_has_prefix(options->prefix, "llvm."))
     return gt_report(diagnostics, where, "the prefix '%s' would name intrinsics", options->prefix);
   return true;

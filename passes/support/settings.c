@@ -18,7 +18,7 @@ static const struct {
 } lists[] = {
     {"allocators", {"name", "token_form"}}, {"wrappers", {"name"}},
     {"uniform", {"name", "prefix"}},        {"blocking", {"name", "prefix"}},
-    {"silence", {"rule", "function"}},
+    {"silence", {"rule", "function"}},      {"silence_reads", {"name", "prefix"}},
 };
 
 static const char *text_at(const json_t *entry, const char *key) {
@@ -178,4 +178,8 @@ bool gt_settings_silence(const gt_settings *settings, const char *rule, const ch
       return true;
   }
   return false;
+}
+
+bool gt_settings_silence_reads(const gt_settings *settings, const char *resource) {
+  return resource && find(settings, "silence_reads", resource);
 }

@@ -18,5 +18,7 @@ const char *gt_settings_token_form(const gt_settings *settings, const char *symb
 bool gt_settings_is_token_form(const gt_settings *settings, const char *symbol);
 /* `function` may be NULL. */
 bool gt_settings_silence(const gt_settings *settings, const char *rule, const char *function);
+/* Whether a shader reads past the edge of this resource on purpose. */
+bool gt_settings_silence_reads(const gt_settings *settings, const char *resource);
 
 #endif

@@ -1,0 +1,2 @@
+add_library(gputoken-shader-checks STATIC layout.c sites.c)
+target_link_libraries(gputoken-shader-checks PUBLIC gputoken-passes)
