@@ -3,3 +3,8 @@ target_link_libraries(binaries-tests PRIVATE gputoken-binaries gputoken-spirv-to
 target_compile_definitions(binaries-tests PRIVATE CORPUS="${PROJECT_SOURCE_DIR}/tools/fuzz/corpus")
 set_target_properties(binaries-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_test(NAME binaries-tests COMMAND binaries-tests)
+
+add_executable(shadow-tests shadow_test.cpp)
+target_link_libraries(shadow-tests PRIVATE gputoken-shader-checks GTest::gtest_main)
+set_target_properties(shadow-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME shadow-tests COMMAND shadow-tests)
