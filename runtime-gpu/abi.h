@@ -13,6 +13,8 @@
 #define GT_DESCRIPTOR_NAME "__gputoken_heap"
 /* Its name under --layout-in-name. */
 #define GT_LAYOUT_DESCRIPTOR_NAME "__gputoken_heap_3"
+/* The variable that gputoken/prelude.h gives each relocatable file. */
+#define GT_ANCHOR_NAME "__gputoken_anchor"
 /* Where --simulate keeps a code object's IR: pieces of a 64-bit length and that much bitcode,
  * each padded to a multiple of eight bytes. */
 #define GT_IR_SECTION ".gputoken.ir"

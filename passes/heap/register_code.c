@@ -3,7 +3,9 @@
  * hipGetSymbolAddress. Clang has two ways to register, and this follows whichever the module has:
  *
  *   the old offload driver   a constructor in each file calls __hipRegisterVar
- *   the new one              each file lists its variables, and the linker writes the constructor */
+ *   the new one              each file lists its variables, and the linker writes the constructor
+ *
+ * A file does this where it registers its kernels, or in place of its anchor; see gputoken/prelude.h. */
 #include "host_code.h"
 
 #include <llvm-c/Comdat.h>
@@ -29,6 +31,10 @@ static LLVMValueRef add_symbol(gt_pass *pass, const char *name) {
 static LLVMValueRef device_name(gt_pass *pass) {
   const char *name = gt_descriptor_name(pass->options);
   return gt_add_bytes(pass->module, "", name, strlen(name) + 1, 0);
+}
+
+static bool is_anchor(const gt_pass *pass, LLVMValueRef value) {
+  return value && value == LLVMGetNamedGlobal(pass->module, GT_ANCHOR_NAME);
 }
 
 /* Starts an internal function that returns nothing, and leaves `builder` in it. */
@@ -84,11 +90,11 @@ static LLVMValueRef define_registrar(gt_pass *pass, const gt_offload_abi *abi) {
   return registrar;
 }
 
-/* Before each function's first call of `callee`, passes that call's code object to `name`. */
-static void call_before(gt_pass *pass, LLVMValueRef callee, const char *name) {
+/* Before the first of these calls in each function, passes that call's code object to `name`. */
+static void call_before(gt_pass *pass, GPtrArray *calls, const char *name) {
   GT_FOR_FUNCTIONS (function, pass->module) {
     GT_FOR_CALLS (call, function) {
-      if (gt_callee(call) != callee || !LLVMGetNumArgOperands(call))
+      if (!g_ptr_array_find(calls, call, NULL) || !LLVMGetNumArgOperands(call))
         continue;
       LLVMValueRef code = LLVMGetOperand(call, 0);
       gt_build_before(pass->builder, call);
@@ -98,20 +104,34 @@ static void call_before(gt_pass *pass, LLVMValueRef callee, const char *name) {
   }
 }
 
-static void register_by_calls(gt_pass *pass, const gt_offload_abi *abi, GPtrArray *kernels) {
-  LLVMValueRef register_kernel = LLVMGetNamedFunction(pass->module, abi->register_kernel);
-  if (!register_kernel)
-    return;
-  g_autoptr(GPtrArray) calls = gt_calls_to(register_kernel);
+static GPtrArray *calls_of(const gt_pass *pass, const char *name) {
+  LLVMValueRef callee = LLVMGetNamedFunction(pass->module, name);
+  return callee ? gt_calls_to(callee) : g_ptr_array_new();
+}
+
+/* The host's stand-in for the kernel or variable that a call registers, or NULL. */
+static LLVMValueRef registered_by(LLVMValueRef call) {
+  return LLVMGetNumArgOperands(call) > 1 ? LLVMGetOperand(call, 1) : NULL;
+}
+
+static bool register_by_calls(gt_pass *pass, const gt_offload_abi *abi, GPtrArray *kernels) {
+  g_autoptr(GPtrArray) calls = calls_of(pass, abi->register_kernel);
   for (unsigned i = 0; i < calls->len; i++)
-    if (LLVMGetNumArgOperands(calls->pdata[i]) > 1)
-      g_ptr_array_add(kernels, LLVMGetOperand(calls->pdata[i], 1));
+    if (registered_by(calls->pdata[i]))
+      g_ptr_array_add(kernels, registered_by(calls->pdata[i]));
+  g_autoptr(GPtrArray) variables = calls_of(pass, abi->register_variable);
+  LLVMValueRef anchor_call = NULL;
+  for (unsigned i = 0; i < variables->len; i++)
+    if (is_anchor(pass, registered_by(variables->pdata[i])))
+      g_ptr_array_add(calls, anchor_call = variables->pdata[i]);
   if (!calls->len)
-    return;
-  call_before(pass, register_kernel, gt_name_of(define_registrar(pass, abi)));
-  LLVMValueRef unregister_code = LLVMGetNamedFunction(pass->module, abi->unregister_code);
-  if (unregister_code)
-    call_before(pass, unregister_code, abi->remove_code);
+    return false;
+  call_before(pass, calls, gt_name_of(define_registrar(pass, abi)));
+  if (anchor_call)
+    LLVMInstructionEraseFromParent(anchor_call);
+  g_autoptr(GPtrArray) unregistrations = calls_of(pass, abi->unregister_code);
+  call_before(pass, unregistrations, abi->remove_code);
+  return true;
 }
 
 /* The new driver */
@@ -121,13 +141,13 @@ static uint64_t field_of(LLVMValueRef entry, unsigned field) {
   return LLVMIsAConstantInt(value) ? LLVMConstIntGetZExtValue(value) : UINT64_MAX;
 }
 
-/* The contents of a global that lists one of this runtime's kernels, or NULL. */
-static LLVMValueRef kernel_entry(const gt_offload_abi *abi, LLVMValueRef global) {
+/* The contents of a global that lists one of this runtime's kernels or variables, or NULL. */
+static LLVMValueRef entry_in(const gt_offload_abi *abi, LLVMValueRef global) {
   LLVMValueRef entry = LLVMGetInitializer(global);
   if (g_strcmp0(LLVMGetSection(global), OFFLOAD_ENTRIES) != 0 || !entry ||
       !LLVMIsAConstantStruct(entry) || LLVMGetNumOperands(entry) != ENTRY_FIELDS)
     return NULL;
-  return field_of(entry, KIND) == abi->entry_kind && field_of(entry, SIZE) == 0 ? entry : NULL;
+  return field_of(entry, KIND) == abi->entry_kind ? entry : NULL;
 }
 
 /* All files of one executable or library become one code object, so they share these. */
@@ -170,16 +190,27 @@ static LLVMValueRef list_descriptor(gt_pass *pass, const gt_offload_abi *abi, LL
   return symbol;
 }
 
-static void register_by_list(gt_pass *pass, const gt_offload_abi *abi, GPtrArray *kernels) {
+static bool register_by_list(gt_pass *pass, const gt_offload_abi *abi, GPtrArray *kernels) {
   LLVMValueRef like = NULL;
+  LLVMValueRef anchor_entry = NULL;
   GT_FOR_GLOBALS (global, pass->module) {
-    LLVMValueRef entry = kernel_entry(abi, global);
-    if (entry)
-      g_ptr_array_add(kernels, LLVMGetAggregateElement(like = entry, ADDRESS));
+    LLVMValueRef entry = entry_in(abi, global);
+    if (!entry)
+      continue;
+    LLVMValueRef listed = LLVMGetAggregateElement(entry, ADDRESS);
+    bool is_kernel = field_of(entry, SIZE) == 0;
+    if (is_kernel)
+      g_ptr_array_add(kernels, listed);
+    if (is_anchor(pass, listed))
+      anchor_entry = global;
+    if (is_kernel || anchor_entry == global)
+      like = entry;
   }
   if (!like)
-    return;
+    return false;
   LLVMValueRef symbol = list_descriptor(pass, abi, like);
+  if (anchor_entry)
+    LLVMDeleteGlobal(anchor_entry);
   g_autoptr(gt_builder) builder = LLVMCreateBuilderInContext(pass->context);
   /* At the priority of the linker's own constructor, which is ahead of the program's. */
   add_to_section(pass, "__gputoken_at_load", ".init_array.101",
@@ -190,17 +221,17 @@ static void register_by_list(gt_pass *pass, const gt_offload_abi *abi, GPtrArray
                  start_function(pass, builder, "__gputoken_unregister", 0));
   gt_build_call(builder, abi->remove_code, LLVMVoidTypeInContext(pass->context), &symbol, 1);
   LLVMBuildRetVoid(builder);
+  return true;
 }
 
 static bool register_with(gt_pass *pass, const gt_offload_abi *abi) {
   if (LLVMGetNamedFunction(pass->module, abi->add_code))
     return false;
   g_autoptr(GPtrArray) kernels = g_ptr_array_new();
-  register_by_calls(pass, abi, kernels);
-  register_by_list(pass, abi, kernels);
-  if (kernels->len)
-    gt_prepare_launches(pass, abi, kernels);
-  return kernels->len;
+  if (!register_by_calls(pass, abi, kernels) && !register_by_list(pass, abi, kernels))
+    return false;
+  gt_prepare_launches(pass, abi, kernels);
+  return true;
 }
 
 bool gt_register_code(gt_pass *pass) {

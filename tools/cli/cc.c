@@ -2,6 +2,7 @@
  * goes last, so the command may itself start with a launcher such as ccache. */
 #include "clang_arguments.h"
 #include "cli.h"
+#include "runtime-gpu/abi.h"
 
 static const char *const hip_calls[] = {
 #define LAUNCH(name, ...) #name,
@@ -66,8 +67,6 @@ static void add_hip(build *b) {
   if (gt_has_argument(b->given, "-mwavefrontsize64") &&
       !gt_has_argument(b->given, "*__AMDGCN_WAVEFRONT_SIZE*"))
     gt_add_arguments(b->command, "-D__AMDGCN_WAVEFRONT_SIZE=64", NULL);
-  g_autofree char *prelude = gt_own_file("include/gputoken/prelude.h");
-  gt_add_arguments(b->command, "-include", prelude, NULL);
 }
 
 static void add_run_path(build *b, const char *folder) {
@@ -103,6 +102,9 @@ static void add_libraries(build *b) {
   }
   gt_add_arguments(b->command, "-lstdc++", "-lm", "-ldl", "-lpthread", "-lrt", "-Wl,--pop-state",
                    NULL);
+  /* An archive's device code is linked even if nothing needs its host code, which attaches it. */
+  if (gt_has_argument(b->given, "-fgpu-rdc -fcuda-rdc --hip-link --offload-link"))
+    gt_add_arguments(b->command, "-Wl,--undefined=" GT_ANCHOR_NAME, NULL);
   /* A library that is loaded later may have been linked without us. */
   gt_add_arguments(b->command, "-Wl,--export-dynamic-symbol=__gputoken_*", NULL);
   /* Such a linker cannot see the system's libraries, which the simulator uses. */
@@ -127,10 +129,15 @@ static void add_for_clang(build *b) {
     choose_code_object_version(b);
   if (b->job.hip)
     add_hip(b);
-  /* On a full heap, new gives null and must not run a constructor there. */
   g_autofree char *headers = gt_own_file("include");
-  if (b->job.hip || b->job.cuda)
-    gt_add_arguments(b->command, "-Xarch_device", "-fcheck-new", "-idirafter", headers, NULL);
+  g_autofree char *prelude = gt_own_file("include/gputoken/prelude.h");
+  if (b->job.hip || b->job.cuda) {
+    gt_add_arguments(b->command, "-include", prelude, "-idirafter", headers, NULL);
+    /* On a full heap, new gives null and must not run a constructor there. */
+    gt_add_arguments(b->command, "-Xarch_device", "-fcheck-new", NULL);
+  }
+  if (options->attached && options->relocatable)
+    gt_add_arguments(b->command, "-DGPUTOKEN_NEEDS_ANCHOR", NULL);
   if (b->job.links_host)
     add_libraries(b);
   gt_add_arguments(b->command, "--end-no-unused-arguments", NULL);

@@ -1,6 +1,17 @@
-/* `gputoken cc` includes this before each HIP source. */
+/* `gputoken cc` includes this before each HIP or CUDA source. */
 #ifndef GPUTOKEN_PRELUDE_H
 #define GPUTOKEN_PRELUDE_H
+#pragma clang system_header
+
+/* Clang tells the runtime of a code object only from files that have a kernel or a device variable.
+ * A relocatable file may have neither and still allocate, so it gets this variable, its anchor. The
+ * plugin registers the heap's descriptor in its place, so the device needs no such variable. */
+#if defined(GPUTOKEN_NEEDS_ANCHOR) && (defined(__HIP__) || defined(__CUDA__)) &&                   \
+    !defined(__HIP_DEVICE_COMPILE__) && !defined(__CUDA_ARCH__)
+extern "C" {
+__attribute__((device, weak, visibility("hidden"))) char __gputoken_anchor;
+}
+#endif
 
 /* Clang runs no pass on code for amdgcnspirv, so that has no heap. But the host may register a
  * descriptor for the code beside it, and HIP aborts if one is missing. Layout 0 asks for nothing. */
@@ -11,7 +22,6 @@ __attribute__((device, weak, used)) unsigned __gputoken_heap[4], __gputoken_heap
 #endif
 
 #if defined(__HIP__) && defined(__CLANG_HIP_RUNTIME_WRAPPER_INCLUDED__) && !defined(__HIPCC_RTC__)
-#pragma clang system_header
 
 /* HIP 6's headers need this macro, and Clang 22 no longer defines it. */
 #ifndef __AMDGCN_WAVEFRONT_SIZE
