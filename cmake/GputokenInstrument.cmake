@@ -18,6 +18,9 @@ function(_gputoken_program result)
 endfunction()
 
 function(_gputoken_need_clang target language)
+  if(language STREQUAL "CUDA" AND CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
+    return()
+  endif()
   if(NOT CMAKE_${language}_COMPILER_ID STREQUAL "Clang"
      OR NOT CMAKE_${language}_COMPILER_VERSION MATCHES "^22\\.")
     message(FATAL_ERROR "gputoken_instrument(${target}): only Clang 22 can load gputoken's plugin, and "
@@ -48,6 +51,17 @@ function(_gputoken_prepare_sources target depends)
   endforeach()
 endfunction()
 
+# CMake links Clang's relocatable CUDA by running nvlink and fatbinary itself, in a way that suits
+# neither Clang 22 nor CUDA 13. Clang's driver can do it all.
+function(_gputoken_let_clang_link_cuda target)
+  get_target_property(separable ${target} CUDA_SEPARABLE_COMPILATION)
+  if(separable AND CMAKE_CUDA_COMPILER_ID STREQUAL "Clang")
+    set_property(TARGET ${target} PROPERTY CUDA_SEPARABLE_COMPILATION OFF)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-fgpu-rdc>)
+    target_link_options(${target} PUBLIC -fgpu-rdc --offload-link)
+  endif()
+endfunction()
+
 function(gputoken_instrument target)
   _gputoken_program(program)
   set(launcher ${program} cc)
@@ -66,6 +80,7 @@ function(gputoken_instrument target)
   target_compile_definitions(${target} PRIVATE GPUTOKEN_OPTIONS_${fingerprint})
   add_dependencies(${target} gputoken::gputoken-cli)
   _gputoken_prepare_sources(${target} "${depends}")
+  _gputoken_let_clang_link_cuda(${target})
 
   foreach(language IN ITEMS C CXX HIP CUDA)
     get_property(before TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)

@@ -2,10 +2,17 @@
 
 static const gt_name architectures[] = {"nvptx64", "nvptx"};
 
+static const gt_allocator allocators[] = {
+    /* In PTX, nvcc calls the second for the first, and for an aligned new. */
+    {"__nv_aligned_device_malloc", "sa", .operation = GT_ALLOCATE},
+    {"__cuda_syscall_aligned_malloc", "sa", .operation = GT_ALLOCATE},
+};
+
 const gt_target gt_target_nvptx = {
     .name = "nvptx",
     .architectures = GT_SPAN(architectures),
     .is_device = true,
+    .allocators = GT_SPAN(allocators),
     .heap = "nvptx",
     .lacks_comdat = true,
     .global_space = 1,

@@ -34,6 +34,9 @@ static LLVMValueRef initializer(gt_pass *pass, bool needs_heap, LLVMComdatRef co
                                        (options->checked ? GT_NEEDS_CHECKS : 0) |
                                        (options->reuse == GT_REUSE_WHEN_FULL ? GT_REUSES_SLABS : 0),
                               .heap_size = options->heap_size};
+  if (options->checked &&
+      LLVMGetModuleFlag(pass->module, GT_STAND_IN_FLAG, strlen(GT_STAND_IN_FLAG)))
+    descriptor.needs |= GT_SKIPS_ACCESSES;
   uint64_t size = EMPTY_REGION;
   if (!options->attached) {
     size = gt_region_size(options->heap_size, descriptor.needs) / GT_GRANULE * GT_GRANULE;

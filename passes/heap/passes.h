@@ -4,6 +4,10 @@
 
 #include "passes/support/pass.h"
 
+/* A module flag. It says that the module only stands in for code that the passes never see, such as
+ * nvcc's, of which they check nothing but the calls of the heap. */
+#define GT_STAND_IN_FLAG "gputoken-stand-in"
+
 bool gt_claim_allocators(gt_pass *pass);
 bool gt_link_heap(gt_pass *pass);
 bool gt_run_target_passes(gt_pass *pass);

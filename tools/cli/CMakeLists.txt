@@ -7,6 +7,7 @@ add_executable(gputoken-cli
   doctor.c
   help.c
   instrument.c
+  instrument_ptx.c
   main.c
   messages.c
   process.c
@@ -26,12 +27,13 @@ target_compile_definitions(gputoken-cli PRIVATE
   GPUTOKEN_LLVM_TOOLS="${GPUTOKEN_LLVM_BINDIR}"
   GPUTOKEN_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}"
   GPUTOKEN_SYSTEM_ROCM="$<$<NOT:$<BOOL:${GPUTOKEN_CARRIES_ROCM}>>:${GPUTOKEN_ROCM}>")
-target_link_libraries(gputoken-cli PRIVATE gputoken-passes gputoken-report)
+target_link_libraries(gputoken-cli PRIVATE gputoken-passes gputoken-ptx gputoken-report)
 set_target_properties(gputoken-cli PROPERTIES OUTPUT_NAME gputoken)
 add_subdirectory(check)
 add_subdirectory(left_out)
+add_subdirectory(nvcc)
 if(GPUTOKEN_HIP)
-  target_sources(gputoken-cli PRIVATE cc.c)
+  target_sources(gputoken-cli PRIVATE cc.c cuda_folder.c)
 endif()
 if(GPUTOKEN_SHADERS)
   add_subdirectory(shaders)

@@ -2,6 +2,8 @@
  * goes last, so the command may itself start with a launcher such as ccache. */
 #include "clang_arguments.h"
 #include "cli.h"
+#include "cuda_folder.h"
+#include "nvcc/nvcc.h"
 #include "runtime-gpu/abi.h"
 
 static const char *const hip_calls[] = {
@@ -69,6 +71,24 @@ static void add_hip(build *b) {
     gt_add_arguments(b->command, "-D__AMDGCN_WAVEFRONT_SIZE=64", NULL);
 }
 
+static void add_cuda(build *b) {
+  g_autofree char *prelude = gt_own_file("include/gputoken/cuda_prelude.h");
+  gt_add_arguments(b->command, "-include", prelude, NULL);
+  /* CUDA 13 keeps libcu++, CUB and Thrust here, where only nvcc looks. */
+  g_autofree char *cccl = gt_cuda_file(b->given, "include/cccl");
+  if (cccl)
+    gt_add_arguments(b->command, "-isystem", cccl, NULL);
+}
+
+/* Kernels that launch kernels need this, and Clang gives the device's linker no -l. */
+static void add_cuda_device_runtime(build *b) {
+  g_autofree char *library = gt_cuda_file(b->given, "lib64/libcudadevrt.a");
+  if (!library)
+    library = gt_cuda_file(b->given, "lib/libcudadevrt.a");
+  if (library)
+    gt_add_arguments(b->command, "-Xoffload-linker-nvptx64-nvidia-cuda", library, NULL);
+}
+
 static void add_run_path(build *b, const char *folder) {
   gt_add_arguments(b->command, "-Xlinker", "-rpath", "-Xlinker", folder, NULL);
 }
@@ -129,6 +149,11 @@ static void add_for_clang(build *b) {
     choose_code_object_version(b);
   if (b->job.hip)
     add_hip(b);
+  if (b->job.cuda)
+    add_cuda(b);
+  if (b->job.links_host && (gt_has_argument(b->given, "-lcudadevrt *libcudadevrt.a") ||
+                            (b->job.cuda && options->relocatable)))
+    add_cuda_device_runtime(b);
   g_autofree char *headers = gt_own_file("include");
   g_autofree char *prelude = gt_own_file("include/gputoken/prelude.h");
   if (b->job.hip || b->job.cuda) {
@@ -143,7 +168,16 @@ static void add_for_clang(build *b) {
   gt_add_arguments(b->command, "--end-no-unused-arguments", NULL);
 }
 
+static int compile_with_nvcc(gt_invocation *invocation, GPtrArray *command) {
+  g_autoptr(GPtrArray) libraries = gt_new_arguments();
+  g_autoptr(GPtrArray) nothing = gt_new_arguments();
+  add_libraries(&(build){invocation, libraries, nothing, {.cuda = true}});
+  return gt_compile_with_nvcc(invocation, command, libraries);
+}
+
 int gt_compile(gt_invocation *invocation, GPtrArray *command) {
+  if (gt_is_nvcc(command))
+    return compile_with_nvcc(invocation, command);
   g_autoptr(GPtrArray) given = gt_expand_arguments(command);
   const char *own_rocm = gt_argument_value(given, "--rocm-path", "--rocm-path=");
   g_autofree char *rocm = own_rocm ? g_strdup(own_rocm) : gt_rocm_folder();

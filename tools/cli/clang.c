@@ -11,7 +11,7 @@
   (gt_add_arguments(command, "-Xclang", NULL), gt_add_formatted(command, __VA_ARGS__))
 
 /* ccache does not know that a pass plugin shapes the output, and would outlive an upgrade of it. */
-static void tell_cache_of(const char *file) {
+void gt_tell_cache_of(const char *file) {
   const char *before = g_getenv("CCACHE_EXTRAFILES");
   g_autofree char *files = g_strjoin(":", file, before && *before ? before : NULL, NULL);
   g_setenv("CCACHE_EXTRAFILES", files, true);
@@ -19,7 +19,7 @@ static void tell_cache_of(const char *file) {
 
 void gt_add_front_end_plugin(const gputoken_options *options, GPtrArray *command) {
   g_autofree char *plugin = gt_own_file("lib/gputoken-front-end.so");
-  tell_cache_of(plugin);
+  gt_tell_cache_of(plugin);
   gt_add_formatted(command, "-fplugin=%s", plugin);
   if (!options->device_only)
     gt_add_arguments(command, "-fplugin-arg-gputoken-host", NULL);
@@ -31,7 +31,7 @@ void gt_add_plugin(gt_invocation *invocation, GPtrArray *command) {
   const gputoken_options *options = invocation->options;
   g_autofree char *plugin = gt_own_file("lib/gputoken-plugin.so");
   g_autofree char *text = gt_write_options(options);
-  tell_cache_of(plugin);
+  gt_tell_cache_of(plugin);
   /* An input that is IR already does not meet the front end. */
   g_setenv("GPUTOKEN_OPTIONS", text, true);
   if (gt_shows_progress() && gt_has_colour(stderr))
@@ -116,7 +116,7 @@ static int run_keeping_output(gt_invocation *invocation, GPtrArray *command, con
     g_unlink(output);
   if (result && is_file)
     remove_drafts(output);
-  return result ? explain_failure(invocation, command) : GT_EXIT_OK;
+  return result ? GT_EXIT_FAILED : GT_EXIT_OK;
 }
 
 /* Each of Clang's compiles writes a manifest of its own, and then they become one. */
@@ -151,7 +151,7 @@ static char *name_compile(const GPtrArray *command, const char *output, const ch
   return g_string_free(name, false);
 }
 
-int gt_run_clang(gt_invocation *invocation, GPtrArray *command, const char *output) {
+int gt_run_build(gt_invocation *invocation, GPtrArray *command, const char *output) {
   const char *manifest = invocation->options->manifest;
   const char *scratch = gt_scratch_folder(invocation);
   if (!scratch)
@@ -164,4 +164,9 @@ int gt_run_clang(gt_invocation *invocation, GPtrArray *command, const char *outp
   g_autofree char *compile = name_compile(command, output, scratch);
   return gt_update_manifest(sites, compile, manifest, &invocation->diagnostics) ? GT_EXIT_OK
                                                                                 : GT_EXIT_USAGE;
+}
+
+int gt_run_clang(gt_invocation *invocation, GPtrArray *command, const char *output) {
+  int status = gt_run_build(invocation, command, output);
+  return status == GT_EXIT_FAILED ? explain_failure(invocation, command) : status;
 }

@@ -106,10 +106,14 @@ char *gt_hip_library_folder(const char *rocm);
 char *gt_local_gpu(gt_invocation *invocation);
 
 /* clang.c */
+/* Makes a file's contents part of ccache's key. */
+void gt_tell_cache_of(const char *file);
 void gt_add_plugin(gt_invocation *invocation, GPtrArray *command);
 /* For C and C++: the plugin that finds the types at calls of wrappers. */
 void gt_add_front_end_plugin(const gputoken_options *options, GPtrArray *command);
 /* Gives one of our exit statuses. A failure leaves `output`, which may be NULL, as it was. */
+int gt_run_build(gt_invocation *invocation, GPtrArray *command, const char *output);
+/* The same, and a failure is told from a bad command line. */
 int gt_run_clang(gt_invocation *invocation, GPtrArray *command, const char *output);
 
 /* cc.c. `command` is a compiler and its arguments. */

@@ -1,4 +1,5 @@
 /* gputoken instrument: IR in, IR out. */
+#include "instrument_ptx.h"
 #include "passes/pipeline.h"
 #include "passes/support/pass.h"
 #include "read_module.h"
@@ -22,12 +23,6 @@ static bool configure_llvm(gt_invocation *invocation) {
   }
   gt_start_llvm(words);
   return true;
-}
-
-static LLVMModuleRef read_module(LLVMContextRef context, const char *path, const char *triple,
-                                 gt_diagnostics *diagnostics) {
-  g_autoptr(GString) text = gt_read_input(path, diagnostics);
-  return text ? gt_parse_input(context, path, text, triple, diagnostics) : NULL;
 }
 
 static bool write_module(gt_invocation *invocation, LLVMModuleRef module) {
@@ -73,9 +68,14 @@ static int instrument(gt_invocation *invocation) {
 
   const char *path = invocation->operands->pdata[0];
   gt_begin_progress("instrumenting %s", path);
+  g_autoptr(GString) text = gt_read_input(path, &invocation->diagnostics);
+  if (!text)
+    return GT_EXIT_USAGE;
+  if (gt_is_meant_as_ptx(path, text))
+    return gt_instrument_ptx_file(invocation, path, text);
   LLVMContextRef context = LLVMContextCreate();
   const char *triple = gt_switch_value(invocation, "target");
-  LLVMModuleRef module = read_module(context, path, triple, &invocation->diagnostics);
+  LLVMModuleRef module = gt_parse_input(context, path, text, triple, &invocation->diagnostics);
   int status = module && gt_check_triple(module, triple, GPUTOKEN_ERROR, &invocation->diagnostics)
                    ? transform(invocation, module)
                    : GT_EXIT_USAGE;

@@ -1,4 +1,5 @@
 #include "cli.h"
+#include "nvcc/nvcc.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -39,7 +40,9 @@ int main(int count, char **arguments) {
                               .forwarded = forwarded,
                               .operands = operands,
                               .diagnostics = {.handler = gt_print_diagnostic}};
-  int status = run_command(&invocation, count - 1, arguments + 1);
+  int status = strcmp(basename(arguments[0]), "cicc") == 0
+                   ? gt_run_as_cicc(&invocation, arguments + 1)
+                   : run_command(&invocation, count - 1, arguments + 1);
   gt_clean_up();
   if (status != GT_EXIT_USAGE && (fflush(stdout) != 0 || ferror(stdout))) {
     GT_SAY(&invocation, ERROR, "cannot write to standard output: %s", g_strerror(errno));

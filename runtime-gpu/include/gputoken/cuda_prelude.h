@@ -1,0 +1,31 @@
+/* `gputoken cc` includes this before each CUDA source that Clang compiles. It has what nvcc gives
+ * device code and Clang does not. */
+#ifndef GPUTOKEN_CUDA_PRELUDE_H
+#define GPUTOKEN_CUDA_PRELUDE_H
+
+#if defined(__CUDA__) && defined(__CLANG_CUDA_RUNTIME_WRAPPER_H__)
+#pragma clang system_header
+
+/* An abstract class's table of virtual functions names these. */
+#ifdef __CUDA_ARCH__
+extern "C" {
+__device__ __attribute__((weak, noreturn)) void __cxa_pure_virtual() { __builtin_trap(); }
+__device__ __attribute__((weak, noreturn)) void __cxa_deleted_virtual() { __builtin_trap(); }
+}
+#endif
+
+/* Our heap defines these. */
+extern "C" __device__ __attribute__((malloc, alloc_size(1))) void *
+__nv_aligned_device_malloc(size_t, size_t);
+#ifdef __cpp_aligned_new
+#include <new>
+__device__ void *operator new(size_t, std::align_val_t);
+__device__ void *operator new[](size_t, std::align_val_t);
+__device__ void operator delete(void *, std::align_val_t) noexcept;
+__device__ void operator delete[](void *, std::align_val_t) noexcept;
+__device__ void operator delete(void *, size_t, std::align_val_t) noexcept;
+__device__ void operator delete[](void *, size_t, std::align_val_t) noexcept;
+#endif
+
+#endif
+#endif

@@ -1,0 +1,110 @@
+/* gputoken as nvcc's cicc. The real one compiles a source for one processor, and writes two files
+ * that are edited here: the PTX, and the stub through which host code registers and launches it. */
+#include "nvcc.h"
+
+#include "binaries/ptx/instrument.h"
+#include "runtime-gpu/abi.h"
+#include "second_parse.h"
+#include "tools/cli/clang_arguments.h"
+#include "tools/cli/read_module.h"
+
+#include <llvm-c/Core.h>
+
+static gt_nvcc_plan *read_plan(gt_invocation *invocation, const char *folder) {
+  g_autofree char *path = g_build_filename(folder, GT_PLAN_FILE, NULL);
+  g_autoptr(GString) text = gt_read_input(path, &invocation->diagnostics);
+  return text ? gt_parse_plan(text->str) : NULL;
+}
+
+static char *real_cicc(const gt_nvcc_plan *plan) {
+  const char *folder = g_hash_table_lookup(plan->variables, "CICC_PATH");
+  const char *path = g_hash_table_lookup(plan->variables, "PATH");
+  if (path)
+    g_setenv("PATH", path, true);
+  return folder ? g_build_filename(folder, "cicc", NULL) : g_strdup("cicc");
+}
+
+static const char *value_of(const GPtrArray *command, const char *option) {
+  unsigned at = 0;
+  bool is_given = g_ptr_array_find_with_equal_func((GPtrArray *)command, option, g_str_equal, &at);
+  return is_given ? command->pdata[at + 1] : NULL;
+}
+
+/* The PTX goes to `draft`, so that its own place never holds PTX without the heap. */
+static int run_real_cicc(gt_invocation *invocation, const GPtrArray *given, const char *draft,
+                         bool adds_line_info) {
+  g_autoptr(GPtrArray) command = gt_new_arguments();
+  for (unsigned i = 0; i < given->len; i++)
+    gt_add_arguments(command, i && g_str_equal(given->pdata[i - 1], "-o") ? draft : given->pdata[i],
+                     NULL);
+  if (adds_line_info)
+    gt_add_arguments(command, "-generate-line-info", NULL);
+  return gt_spawn(invocation, command, NULL);
+}
+
+static bool edit_ptx(gt_second_parse *job, const char *draft, bool drops_line_info) {
+  gt_diagnostics *diagnostics = &job->invocation->diagnostics;
+  const char *output = value_of(job->cicc, "-o");
+  g_autoptr(GString) text = gt_read_input(draft, diagnostics);
+  gt_start_llvm(NULL);
+  gt_ptx_request request = {.name = output,
+                            .options = job->invocation->options,
+                            .context = LLVMContextCreate(),
+                            .source = job->source,
+                            .drops_line_info = drops_line_info,
+                            .parse_source = gt_parse_again,
+                            .data = job};
+  bool edited = text && gt_instrument_ptx(text, &request, diagnostics);
+  LLVMContextDispose(request.context);
+  return edited && gt_write_file(output, text->str, text->len, diagnostics);
+}
+
+/* runtime-host/nvcc/stub.h has what is added, and why. */
+static bool edit_stub(gt_invocation *invocation, const char *path) {
+  static const char anchor[] = "#include \"crt/host_runtime.h\"\n";
+  g_autofree char *ours = gt_own_file("share/gputoken/nvcc-stub.h");
+  g_autoptr(GString) addition = gt_read_input(ours, &invocation->diagnostics);
+  g_autoptr(GString) stub = addition ? gt_read_input(path, &invocation->diagnostics) : NULL;
+  if (!stub)
+    return false;
+  const char *at = strstr(stub->str, anchor);
+  if (!at || !strstr(at, "__nv_save_fatbinhandle_for_managed_rt("))
+    return GT_SAY(invocation, ERROR,
+                  "this nvcc's host code registers its kernels in a way that gputoken does not "
+                  "know, so the heap cannot be attached");
+  g_autofree char *size = g_strdup_printf("%zu", sizeof(gt_descriptor));
+  g_string_replace(addition, "GT_DESCRIPTOR_SIZE", size, 0);
+  g_string_insert(stub, at + strlen(anchor) - stub->str, addition->str);
+  return gt_write_file(path, stub->str, stub->len, &invocation->diagnostics);
+}
+
+int gt_run_as_cicc(gt_invocation *invocation, char **arguments) {
+  const char *folder = g_getenv(GT_PLAN_VARIABLE);
+  const char *options = g_getenv("GPUTOKEN_OPTIONS");
+  if (!folder || !options)
+    return gt_usage_error(invocation, "only 'gputoken cc nvcc' runs gputoken as cicc");
+  g_autoptr(gt_nvcc_plan) plan = read_plan(invocation, folder);
+  const char *scratch = gt_scratch_folder(invocation);
+  if (!plan || !scratch ||
+      !gt_parse_options(invocation->options, options, &invocation->diagnostics))
+    return GT_EXIT_FAILED;
+
+  g_autoptr(GPtrArray) cicc = gt_new_arguments();
+  g_ptr_array_add(cicc, real_cicc(plan));
+  gt_add_all(cicc, arguments);
+  gt_second_parse job = {invocation, plan, cicc, value_of(cicc, "--orig_src_file_name"), folder};
+  if (!job.source || !value_of(cicc, "-o")) {
+    GT_SAY(invocation, ERROR, "this nvcc does not tell cicc of its source and its output");
+    return GT_EXIT_FAILED;
+  }
+
+  g_autofree char *draft = g_build_filename(scratch, "draft.ptx", NULL);
+  bool adds_line_info = !gt_has_argument(cicc, "-g -generate-line-info");
+  int status = run_real_cicc(invocation, cicc, draft, adds_line_info);
+  if (status)
+    return status;
+  const char *stub = value_of(cicc, "--stub_file_name");
+  bool attaches = stub && invocation->options->attached && gt_find_step(plan, "cudafe++", "*");
+  bool edited = edit_ptx(&job, draft, adds_line_info) && (!attaches || edit_stub(invocation, stub));
+  return edited && !invocation->diagnostics.errors ? GT_EXIT_OK : GT_EXIT_FAILED;
+}

@@ -1,0 +1,202 @@
+/* Runs nvcc so that it calls gputoken for cicc, and links the host library. */
+#include "nvcc.h"
+
+#include "binaries/ptx/module.h"
+#include "plan.h"
+#include "tools/cli/clang_arguments.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+bool gt_is_nvcc(const GPtrArray *command) {
+  static const char *const launchers[] = {"ccache", "sccache", "distcc", NULL};
+  for (unsigned i = 0; i < command->len; i++) {
+    const char *name = basename(command->pdata[i]);
+    if (!g_strv_contains(launchers, name))
+      return g_regex_match_simple("(^|-)nvcc($|[-_.])", name, G_REGEX_RAW, 0);
+  }
+  return false;
+}
+
+char *gt_describe_nvcc(gt_invocation *invocation, const char *program) {
+  g_autoptr(GPtrArray) command = gt_new_arguments();
+  gt_add_arguments(command, program, "--version", NULL);
+  g_autofree char *said = NULL;
+  if (gt_spawn(invocation, command, &said) != 0)
+    return NULL;
+  g_auto(GStrv) parts =
+      g_regex_split_simple("Cuda compilation tools, release ([0-9.]+)", said, G_REGEX_RAW, 0);
+  if (g_strv_length(parts) < 2)
+    return NULL;
+  return g_strdup_printf("CUDA %s: tokens, the heap, profiles and bad frees; no checks of accesses",
+                         parts[1]);
+}
+
+/* Gives what nvcc said, for g_free, and in `succeeded` whether that is a plan. */
+static char *ask_for_plan(const GPtrArray *command, bool *succeeded) {
+  g_autoptr(GPtrArray) query = gt_new_arguments();
+  for (unsigned i = 0; i < command->len; i++)
+    gt_add_arguments(query, command->pdata[i], NULL);
+  gt_add_arguments(query, "--dryrun", NULL);
+  g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "CCACHE_DISABLE", "1", true);
+  g_autoptr(GError) error = NULL;
+  char *said = NULL;
+  int status = 0;
+  *succeeded = g_spawn_sync(NULL, (char **)query->pdata, environment,
+                            G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
+                            &said, &status, &error) &&
+               status == 0;
+  return error ? g_strconcat(error->message, "\n", NULL) : said;
+}
+
+/* PTX that nvcc is given meets no cicc. */
+static bool check_given_ptx(gt_invocation *invocation, const GPtrArray *given) {
+  for (unsigned i = 0; i < given->len; i++) {
+    const char *path = given->pdata[i];
+    bool is_output = i && (g_str_equal(given->pdata[i - 1], "-o") ||
+                           g_str_equal(given->pdata[i - 1], "--output-file"));
+    if (*path == '-' || is_output || !g_str_has_suffix(path, ".ptx"))
+      continue;
+    g_autoptr(GString) text = gt_read_file(path, G_MAXINT, &invocation->diagnostics);
+    g_autoptr(gt_ptx_module) module =
+        text ? gt_ptx_read(text, path, &invocation->diagnostics) : NULL;
+    if (!module)
+      return false;
+    if (module->uses->len)
+      return GT_SAY(invocation, ERROR,
+                    "'%s' calls CUDA's heap, and nvcc only assembles it; give it to 'gputoken "
+                    "instrument' first",
+                    path);
+  }
+  return true;
+}
+
+static bool check_device_steps(gt_invocation *invocation, const gt_nvcc_plan *plan) {
+  if (gt_find_step(plan, "cicc", "-lto -olto"))
+    return GT_SAY(invocation, ERROR,
+                  "with -dlto or code=lto_*, nvcc keeps device code in a closed format until the "
+                  "link, and gputoken edits PTX; build with -rdc=true alone");
+  if (gt_find_step(plan, "cicc", "--emit-optix-ir"))
+    return GT_SAY(invocation, ERROR,
+                  "--optix-ir is a closed format, and gputoken edits PTX; OptiX programs cannot "
+                  "allocate, so compile this file with plain nvcc");
+  const char *cicc = gt_find_step(plan, "cicc", "*")->pdata[0];
+  if (strcmp(cicc, "cicc") != 0 && strcmp(cicc, "$CICC_PATH/cicc") != 0)
+    return GT_SAY(invocation, ERROR,
+                  "this nvcc runs '%s' by a fixed path, so gputoken cannot come between its steps",
+                  cicc);
+  return true;
+}
+
+static void choose_options(gt_invocation *invocation, const gt_nvcc_plan *plan) {
+  gputoken_options *options = invocation->options;
+  bool has_host_code = gt_find_step(plan, "cudafe++", "*");
+  if (!has_host_code || options->no_runtime)
+    return;
+  gt_set_option(options, "attached", NULL, &invocation->diagnostics);
+  if (gt_find_step(plan, "cicc", "--device-c"))
+    gt_set_option(options, "relocatable", NULL, &invocation->diagnostics);
+}
+
+static bool write_in(gt_invocation *invocation, const char *folder, const char *name,
+                     const char *text) {
+  g_autofree char *path = g_build_filename(folder, name, NULL);
+  return gt_write_file(path, text, strlen(text), &invocation->diagnostics);
+}
+
+/* A cache sees neither our step nor its options. */
+static bool tell_cache(gt_invocation *invocation, const char *folder, const char *options) {
+  static const char *const own_files[] = {"bin/gputoken", "lib/gputoken-front-end.so",
+                                          "share/gputoken/nvcc-stub.h"};
+  for (size_t i = 0; i < G_N_ELEMENTS(own_files); i++) {
+    g_autofree char *path = gt_own_file(own_files[i]);
+    gt_tell_cache_of(path);
+  }
+  g_autofree char *path = g_build_filename(folder, "options", NULL);
+  gt_tell_cache_of(path);
+  return write_in(invocation, folder, "options", options);
+}
+
+/* nvcc.profile says where cicc is. Under --dont-use-profile the environment says all that the
+ * profile did. Before CUDA 12.5 there is no CICC_PATH, and cicc is found on PATH. */
+static void replace_profile(GPtrArray *command, const gt_nvcc_plan *plan, const char *folder) {
+  GHashTableIter each;
+  g_hash_table_iter_init(&each, plan->variables);
+  for (void *name, *value; g_hash_table_iter_next(&each, &name, &value);)
+    g_setenv(name, value, true);
+  g_autofree char *path = g_strjoin(":", folder, g_getenv("PATH"), NULL);
+  g_setenv("PATH", path, true);
+  g_setenv("CICC_PATH", folder, true);
+
+  const char *libdevice = g_hash_table_lookup(plan->variables, "NVVMIR_LIBRARY_DIR");
+  if (libdevice && !gt_has_argument(command, "-ldir* --libdevice-directory*"))
+    gt_add_formatted(command, "--libdevice-directory=%s", libdevice);
+  gt_add_arguments(command, "--dont-use-profile", NULL);
+}
+
+static bool come_between_steps(gt_invocation *invocation, GPtrArray *command,
+                               const gt_nvcc_plan *plan, const char *plan_text) {
+  const char *folder = gt_scratch_folder(invocation);
+  if (!folder)
+    return false;
+  g_autofree char *self = gt_own_file("bin/gputoken");
+  g_autofree char *link = g_build_filename(folder, "cicc", NULL);
+  if (symlink(self, link) != 0)
+    return GT_SAY(invocation, ERROR, "cannot make the link '%s': %s", link, g_strerror(errno));
+
+  choose_options(invocation, plan);
+  g_autofree char *options = gt_write_options(invocation->options);
+  g_setenv("GPUTOKEN_OPTIONS", options, true);
+  g_setenv(GT_PLAN_VARIABLE, folder, true);
+  replace_profile(command, plan, folder);
+  return write_in(invocation, folder, GT_PLAN_FILE, plan_text) &&
+         tell_cache(invocation, folder, options);
+}
+
+/* nvcc has its own spelling for the linker's options, and moves them away from the libraries. */
+static void add_libraries(GPtrArray *command, const GPtrArray *libraries) {
+  for (unsigned i = 0; i < libraries->len; i++) {
+    const char *word = libraries->pdata[i];
+    if (!g_str_has_prefix(word, "-Wl,"))
+      gt_add_arguments(command, word, NULL);
+    else if (!g_pattern_match_simple("-Wl,--*-state*", word))
+      gt_add_arguments(command, "-Xlinker", word + strlen("-Wl,"), NULL);
+  }
+}
+
+int gt_compile_with_nvcc(gt_invocation *invocation, GPtrArray *command,
+                         const GPtrArray *libraries) {
+  if (strcmp(basename(command->pdata[0]), "sccache") == 0) {
+    GT_SAY(invocation, ERROR,
+           "sccache runs nvcc's steps itself, and would leave gputoken's out; use ccache");
+    return GT_EXIT_USAGE;
+  }
+  g_autoptr(GPtrArray) given = gt_expand_arguments(command);
+  bool has_plan = false;
+  g_autofree char *plan_text = ask_for_plan(command, &has_plan);
+  g_autoptr(gt_nvcc_plan) plan = gt_parse_plan(plan_text);
+  if (!has_plan) {
+    /* CMake finds CUDA in what -v says of a command that fails. */
+    fputs(gt_has_argument(given, "-v --verbose") ? plan_text : plan->messages->str, stderr);
+    return GT_EXIT_USAGE;
+  }
+
+  if (!check_given_ptx(invocation, given))
+    return GT_EXIT_USAGE;
+  if (gt_find_step(plan, "cicc", "*") &&
+      !(check_device_steps(invocation, plan) &&
+        come_between_steps(invocation, command, plan, plan_text)))
+    return GT_EXIT_USAGE;
+  /* A profile finds the line of a cudaMalloc in the host's line tables. */
+  const GPtrArray *compile = gt_find_step(plan, NULL, "-c");
+  if ((invocation->options->profile || invocation->options->checked) && compile &&
+      !gt_has_argument(compile, "-g -g? -ggdb* -gdwarf* -gline-*"))
+    gt_add_arguments(command, "-Xcompiler", "-g1", NULL);
+  const GPtrArray *link = gt_find_step(plan, NULL, "-Wl,--start-group");
+  if (link && !gt_has_argument(link, "-r"))
+    add_libraries(command, libraries);
+  const char *output = gt_argument_value(given, "-o", "-o=");
+  return gt_run_build(invocation, command,
+                      output ? output
+                             : gt_argument_value(given, "--output-file", "--output-file="));
+}

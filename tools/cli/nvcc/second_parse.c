@@ -1,0 +1,134 @@
+#include "second_parse.h"
+
+#include "passes/pipeline.h"
+#include "tools/cli/clang_arguments.h"
+#include "tools/cli/read_module.h"
+
+#include <llvm-c/Core.h>
+
+/* The step in which the host's compiler preprocessed this source for this processor. */
+static const GPtrArray *find_preprocessor(const gt_second_parse *job, unsigned processor) {
+  g_autofree char *macro = g_strdup_printf("-D__CUDA_ARCH__=%u0", processor);
+  for (unsigned i = 0; i < job->plan->steps->len; i++) {
+    GPtrArray *step = job->plan->steps->pdata[i];
+    if (gt_has_argument(step, "-E") && gt_has_argument(step, macro) &&
+        g_ptr_array_find_with_equal_func(step, job->source, g_str_equal, NULL))
+      return step;
+  }
+  return NULL;
+}
+
+/* With these, headers would take Clang for nvcc. It has its own for the processor. */
+static bool is_only_for_nvcc(const char *word) {
+  static const char *const patterns[] = {"-D__CUDACC__", "-D__NVCC*", "-D__CUDA_ARCH*",
+                                         "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__*"};
+  for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
+    if (g_pattern_match_simple(patterns[i], word))
+      return true;
+  return false;
+}
+
+/* Only what shapes the text. Clang may not know the host compiler's other options. */
+static void add_preprocessor_options(GPtrArray *command, const GPtrArray *step) {
+  static const char *const options[] = {"-D",       "-U",       "-I",         "-isystem", "-iquote",
+                                        "-include", "-imacros", "-idirafter", "--sysroot"};
+  for (unsigned i = 1; i < step->len; i++) {
+    const char *word = step->pdata[i];
+    for (size_t n = 0; n < G_N_ELEMENTS(options); n++) {
+      if (!g_str_has_prefix(word, options[n]) || is_only_for_nvcc(word))
+        continue;
+      gt_add_arguments(command, word, NULL);
+      if (strcmp(word, options[n]) == 0 && i + 1 < step->len)
+        gt_add_arguments(command, step->pdata[++i], NULL);
+    }
+  }
+}
+
+static GPtrArray *clang_command(const gt_second_parse *job, const char *output) {
+  GPtrArray *command = gt_new_arguments();
+  g_ptr_array_add(command, gt_llvm_tool("clang"));
+  gt_add_arguments(command, "-xcuda", "--offload-device-only", "-emit-llvm", "-c",
+                   "-gline-tables-only", "-Wno-everything", "-ferror-limit=1",
+                   "-fno-caret-diagnostics", "-Xclang", "-disable-llvm-passes", "-Xclang",
+                   "-fsanitize=alloc-token", NULL);
+  gt_add_front_end_plugin(&(gputoken_options){.device_only = true}, command);
+  g_autofree char *prelude = gt_own_file("include/gputoken/cuda_prelude.h");
+  gt_add_arguments(command, "-include", prelude, NULL);
+
+  const char *top = g_hash_table_lookup(job->plan->variables, "TOP");
+  if (top)
+    gt_add_formatted(command, "--cuda-path=%s", top);
+  const char *standard = gt_argument_value(job->cicc, "", "--c++");
+  if (standard)
+    gt_add_formatted(command, "-std=gnu++%s", standard);
+  if (gt_has_argument(job->cicc, "--device-c"))
+    gt_add_arguments(command, "-fgpu-rdc", NULL);
+  const char *processor = gt_argument_value(job->cicc, "", "compute_");
+  if (processor)
+    gt_add_formatted(command, "--offload-arch=sm_%s", processor);
+  const GPtrArray *step =
+      processor ? find_preprocessor(job, (unsigned)strtoul(processor, NULL, 10)) : NULL;
+  if (step)
+    add_preprocessor_options(command, step);
+  gt_add_arguments(command, "-o", output, "--", job->source, NULL);
+  return command;
+}
+
+static void warn(const gt_second_parse *job, const char *clangs_messages) {
+  gt_diagnostics *diagnostics = &job->invocation->diagnostics;
+  gputoken_diagnostic where = {.file = job->source, .rule = "site-tokens"};
+  gt_report(diagnostics, gt_as(GPUTOKEN_WARNING, where),
+            "Clang cannot parse this source to learn its types, so each allocation gets the token "
+            "of its own site");
+  /* Without the word "error", which makes an IDE take the build for a failure. */
+  g_auto(GStrv) parts = g_regex_split_simple("^(.*?): (?:fatal )?error: (.*)$", clangs_messages,
+                                             G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+  if (g_strv_length(parts) > 2)
+    gt_report(diagnostics, gt_as(GPUTOKEN_NOTE, (gputoken_diagnostic){.file = parts[1]}), "%s",
+              parts[2]);
+}
+
+static bool run_clang(const gt_second_parse *job, const char *output) {
+  /* A source that fails for one processor is not tried, or warned of, for the next. */
+  g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA1, job->source, -1);
+  g_autofree char *has_failed = g_build_filename(job->folder, name, NULL);
+  if (g_file_test(has_failed, G_FILE_TEST_EXISTS))
+    return false;
+  g_autoptr(GPtrArray) command = clang_command(job, output);
+  g_autofree char *messages = NULL;
+  int status = 0;
+  if (g_spawn_sync(NULL, (char **)command->pdata, NULL, G_SPAWN_DEFAULT, NULL, NULL, NULL,
+                   &messages, &status, NULL) &&
+      status == 0)
+    return true;
+  warn(job, messages ? messages : "");
+  g_file_set_contents(has_failed, "", 0, NULL);
+  return false;
+}
+
+/* Under --profile the passes leave each allocation's type and line on its call. */
+static bool find_types(gt_invocation *invocation, LLVMModuleRef module) {
+  g_autoptr(gputoken_options) options = gputoken_options_create();
+  gt_set_option(options, "profile", NULL, &invocation->diagnostics);
+  if (invocation->options->settings) {
+    g_autofree char *settings = gt_write_settings(invocation->options->settings);
+    gt_set_option(options, "settings", settings, &invocation->diagnostics);
+  }
+  return gt_run_pipeline(&(gt_request){
+             .module = module, .hook = GT_BEFORE_OPTIMIZER, .options = options}) < GT_FAILED;
+}
+
+LLVMModuleRef gt_parse_again(void *data, LLVMContextRef context) {
+  const gt_second_parse *job = data;
+  gt_diagnostics *diagnostics = &job->invocation->diagnostics;
+  const char *scratch = gt_scratch_folder(job->invocation);
+  g_autofree char *output = scratch ? g_build_filename(scratch, "source.bc", NULL) : NULL;
+  g_autoptr(GString) bitcode =
+      output && run_clang(job, output) ? gt_read_input(output, diagnostics) : NULL;
+  LLVMModuleRef module = bitcode ? gt_parse_guarded(context, output, bitcode, diagnostics) : NULL;
+  if (module && !find_types(job->invocation, module)) {
+    warn(job, "");
+    g_clear_pointer(&module, LLVMDisposeModule);
+  }
+  return module;
+}
