@@ -36,7 +36,8 @@ static uint32_t first_key_of(const gputoken_options *options, const char *name, 
   return KEY_BIT | (hash & HASH_BITS);
 }
 
-static gt_check_binding binding_of(const gputoken_options *options, gputoken_binary_format format) {
+gt_check_binding gt_check_buffer_binding(const gputoken_options *options,
+                                         gputoken_binary_format format) {
   bool is_dxil = format == GPUTOKEN_DXIL;
   uint32_t space = is_dxil ? GTC_DEFAULT_SPACE : GTC_DEFAULT_SET;
   if (gt_option_given(options, "check-space"))
@@ -50,7 +51,7 @@ gt_shader_checks *gt_shader_checks_create(const gputoken_options *options,
   gt_shader_checks *checks = g_new(gt_shader_checks, 1);
   *checks = (gt_shader_checks){.options = options,
                                .wanted = options->checks,
-                               .binding = binding_of(options, format),
+                               .binding = gt_check_buffer_binding(options, format),
                                .first_key = first_key_of(options, name, bytes, size),
                                .name = g_strdup(name),
                                .sites = json_object(),
@@ -107,8 +108,10 @@ static uint32_t enter_site(gt_shader_checks *checks, json_t *row) {
 
 /* Direct3D 12 defines a read past a resource's edge as zero, and many shaders count on that. */
 static bool is_warning(const gt_check_site *site) {
-  return site->kind == GT_SITE_OVERFLOW && site->access == GT_ACCESS_READ &&
-         (site->memory == GT_MEMORY_BUFFER || site->memory == GT_MEMORY_TEXTURE);
+  bool is_resource = site->memory == GT_MEMORY_BUFFER || site->memory == GT_MEMORY_TEXTURE ||
+                     site->memory == GT_MEMORY_CONSTANTS;
+  bool reads = site->access == GT_ACCESS_READ || site->access == GT_ACCESS_INDEX;
+  return site->kind == GT_SITE_OVERFLOW && is_resource && reads;
 }
 
 static json_t *row_of(const gt_shader_checks *checks, const gt_check_site *site) {

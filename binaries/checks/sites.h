@@ -90,6 +90,9 @@ typedef struct gt_shader_checks {
   unsigned proved;
 } gt_shader_checks;
 
+gt_check_binding gt_check_buffer_binding(const gputoken_options *options,
+                                         gputoken_binary_format format);
+
 /* `name` stands for the shader in reports where it has no lines. `bytes` are hashed for its keys. */
 gt_shader_checks *gt_shader_checks_create(const gputoken_options *options,
                                           gputoken_binary_format format, const char *name,

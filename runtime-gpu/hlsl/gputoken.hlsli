@@ -33,7 +33,14 @@
 #define GPUTOKEN_PROFILE 0
 #endif
 
+#include "gputoken/checks/statements.hlsli"
 #include "gputoken/shader/types.hlsli"
+
+// For SPIR-V, DXC has a printf of its own, which an unchecked shader keeps.
+#if !defined(__spirv__) || defined(GT_HAS_CHECK_BUFFER) ||                                         \
+    (defined(GPUTOKEN_LIST_TYPES) && GPUTOKEN_CHECKED)
+#include "gputoken/debug.hlsli"
+#endif
 
 namespace gputoken {
 namespace detail {
@@ -61,6 +68,7 @@ struct Company {
 #include "gputoken/shader/clang.hlsli"
 #include "gputoken/shader/counters.hlsli"
 #endif
+#include "gputoken/checks/references.hlsli"
 } // namespace detail
 
 // One object or an array of them. It may be a member of any struct, T included. Zero is invalid.
@@ -76,15 +84,17 @@ template <typename T> struct Ref {
   // Through an invalid reference or past the end, a load gives zeros and a store does nothing.
   T load(uint index = 0, GT_SITE) {
     T value = (T)0;
-    if (detail::may_access<T>(handle, count, index, site))
+    if (detail::may_access<T>(handle, count, index, site) && detail::is_written<T>(handle, index))
       value = detail::read<T>(handle, index);
     return value;
   }
   void store(uint index, T value, GT_SITE) {
+    detail::note_store<T>(handle);
     if (detail::may_access<T>(handle, count, index, site))
       detail::write<T>(handle, index, value);
   }
   void store(T value, GT_SITE) {
+    detail::note_store<T>(handle);
     if (detail::may_access<T>(handle, count, 0, site))
       detail::write<T>(handle, 0, value);
   }
@@ -102,14 +112,16 @@ template <typename T> Ref<T> from_bits(uint bits, uint count = 1) {
 template <typename T> Ref<T> null() { return from_bits<T>(0); }
 
 // The memory is not cleared. The reference is invalid if there is no room, and in a helper lane.
-template <typename T> Ref<T> alloc() { return from_bits<T>(detail::allocate_one<T>()); }
+template <typename T> Ref<T> alloc() {
+  return from_bits<T>(detail::note_allocation<T>(detail::allocate_one<T>(), 1));
+}
 
 #ifdef GT_COUNTERS_ONLY
 template <typename T> Ref<T> alloc(uint count) GT_COUNTERS_ONLY("allocate an array");
 template <typename T> void free(Ref<T> ref) GT_COUNTERS_ONLY("free");
 #else
 template <typename T> Ref<T> alloc(uint count) {
-  return from_bits<T>(detail::allocate_array<T>(count), count);
+  return from_bits<T>(detail::note_allocation<T>(detail::allocate_array<T>(count), count), count);
 }
 
 // A later alloc of the same type, and about the same size, reuses it. An invalid one is ignored.

@@ -50,8 +50,8 @@ TEST_F(ShaderHeap, SaysWhyItRefusesALayout) {
             "Clang's DXIL cannot share a heap with other shaders");
   EXPECT_EQ(refusal(layout(type("Edge", 8, 0))),
             "the token, size or register of 'Edge' is out of range");
-  EXPECT_EQ(refusal(R"({"format": 2})"),
-            "this is not a layout of format 1; it needs a newer gputoken");
+  EXPECT_EQ(refusal(R"({"format": 3})"),
+            "this is not a layout of format 1 or 2; it needs a newer gputoken");
   EXPECT_EQ(refusal("{\n").find("line 2 of the layout"), 0U);
   EXPECT_EQ(add(layout(type("Edge", 8, 16))), 1);
 }

@@ -1,12 +1,9 @@
-/* Reads the layout that `gputoken dxc` writes beside a shader. docs/shader-heap.md gives its format. */
+/* Reads the heap's part of a shader's layout. docs/shader-heap.md gives its format. */
 #include "heap.h"
+#include "layout_file.h"
 #include "report/string_tools.h"
 
-#include <errno.h>
-
-enum { SIZE_LIMIT = 4 << 20, TYPE_LIMIT = 4096 };
-
-static bool is_word(json_int_t value) { return value >= 0 && value <= UINT32_MAX; }
+enum { TYPE_LIMIT = 4096 };
 
 /* The type's place in the heap's list, to which it is added if it is new. */
 static bool enter_type(gputoken_shader_heap *heap, gt_shader_type type, size_t *index) {
@@ -36,7 +33,7 @@ static bool read_type(gputoken_shader_heap *heap, json_t *row, bool has_parts, g
     return gt_shader_heap_fail(heap, "a type in the layout is wrong: %s", problem.text);
   unsigned long long token = strtoull(token_text, NULL, 10);
   bool is_number = *token_text && !token_text[strspn(token_text, "0123456789")];
-  if (!is_number || token >= UINT32_MAX || !size || !is_word(size) || !is_word(number) ||
+  if (!is_number || token >= UINT32_MAX || !size || !gt_is_word(size) || !gt_is_word(number) ||
       (has_parts && size % 4))
     return gt_shader_heap_fail(heap, "the token, size or register of '%s' is out of range", name);
 
@@ -49,10 +46,6 @@ static bool read_type(gputoken_shader_heap *heap, json_t *row, bool has_parts, g
 }
 
 static bool read_shader(gputoken_shader_heap *heap, json_t *layout) {
-  json_int_t format = json_integer_value(json_object_get(layout, "format"));
-  if (format != GT_LAYOUT_FORMAT)
-    return gt_shader_heap_fail(heap, "this is not a layout of format %d%s", GT_LAYOUT_FORMAT,
-                               format > GT_LAYOUT_FORMAT ? "; it needs a newer gputoken" : "");
   const char *source = NULL;
   json_int_t number = 0;
   json_int_t space = 0;
@@ -64,7 +57,7 @@ static bool read_shader(gputoken_shader_heap *heap, json_t *layout) {
                      "source_number", &number, "space", &space, "counters", &has_parts, "checked",
                      &is_checked, "types", &types) != 0)
     return gt_shader_heap_fail(heap, "the layout is wrong: %s", problem.text);
-  if (!json_array_size(types) || !is_word(space))
+  if (!json_array_size(types) || !gt_is_word(space))
     return gt_shader_heap_fail(heap, "the layout has no types, or its space is out of range");
   if (heap->shader_count && heap->has_parts != has_parts)
     return gt_shader_heap_fail(heap, "Clang's DXIL cannot share a heap with other shaders");
@@ -82,20 +75,13 @@ static bool read_shader(gputoken_shader_heap *heap, json_t *layout) {
   return true;
 }
 
-static bool read_layout(gputoken_shader_heap *heap, const char *text, size_t size) {
-  if (size > SIZE_LIMIT)
-    return gt_shader_heap_fail(heap, "a layout has at most %d MiB", SIZE_LIMIT >> 20);
-  size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-  json_error_t problem;
-  json_auto_t *layout = json_loadb(text + mark, size - mark, 0, &problem);
-  if (!layout)
-    return gt_shader_heap_fail(heap, "line %d of the layout: %s", problem.line, problem.text);
-  return read_shader(heap, layout);
-}
-
-int gputoken_shader_heap_add_layout(gputoken_shader_heap *heap, const char *text, size_t size) {
+/* Takes `layout`, which is NULL if it could not be read, and then `problem`. */
+static int add(gputoken_shader_heap *heap, json_t *layout, char *problem) {
   size_t types = heap->type_count;
-  if (!read_layout(heap, text, size)) {
+  bool is_read = layout ? read_shader(heap, layout) : gt_shader_heap_fail(heap, "%s", problem);
+  json_decref(layout);
+  free(problem);
+  if (!is_read) {
     gt_drop_shader_types(heap, types);
     return -1;
   }
@@ -105,22 +91,17 @@ int gputoken_shader_heap_add_layout(gputoken_shader_heap *heap, const char *text
   return (int)heap->shader_count - 1;
 }
 
-/* Reads one byte more than a layout may have, so that a longer file is refused. */
-static int add_file(gputoken_shader_heap *heap, FILE *file) {
-  GT_AUTOFREE char *text = gt_allocate_array(SIZE_LIMIT + 1, 1);
-  size_t size = file ? fread(text, 1, SIZE_LIMIT + 1, file) : 0;
-  if (file && !ferror(file))
-    return gputoken_shader_heap_add_layout(heap, text, size);
-  gt_shader_heap_fail(heap, "%s", strerror(errno));
-  return -1;
+int gputoken_shader_heap_add_layout(gputoken_shader_heap *heap, const char *text, size_t size) {
+  char *problem = NULL;
+  json_t *layout = gt_parse_layout(text, size, &problem);
+  return add(heap, layout, problem);
 }
 
 int gputoken_shader_heap_add_shader(gputoken_shader_heap *heap, const char *path) {
   GT_AUTOFREE char *beside = gt_format("%s" GPUTOKEN_LAYOUT_SUFFIX, path);
-  FILE *file = fopen(beside, "rbe");
-  int shader = add_file(heap, file);
-  if (file)
-    fclose(file);
+  char *problem = NULL;
+  json_t *layout = gt_load_layout(beside, &problem);
+  int shader = add(heap, layout, problem);
   if (shader < 0)
     gt_shader_heap_fail(heap, "%s: %s", beside, heap->error);
   return shader;

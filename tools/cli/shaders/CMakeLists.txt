@@ -11,6 +11,8 @@ target_sources(gputoken-cli PRIVATE
   programs.c
   run_buffers.c
   run_shader.c
+  texts.c
   translate.c
   types.c)
-target_link_libraries(gputoken-cli PRIVATE gputoken-dxil gputoken-spirv gputoken-shader-runner)
+target_link_libraries(gputoken-cli PRIVATE gputoken-dxil gputoken-spirv gputoken-shader-checks
+  gputoken-shader-runner)

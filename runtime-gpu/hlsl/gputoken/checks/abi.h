@@ -67,10 +67,11 @@ enum {
 
   GTC_TALLIES = GTC_HEADER_WORDS,
   GTC_TALLY_BITS = 15,
+  GTC_TALLY_COUNT = 1U << GTC_TALLY_BITS,
 
   /* A message in the log: the site's key, its length in words, and then each argument as a word
    * for its type and the words of its value. One that does not fit is left out. */
-  GTC_LOG = GTC_TALLIES + (GTC_TALLY_WORDS << GTC_TALLY_BITS),
+  GTC_LOG = GTC_TALLIES + GTC_TALLY_WORDS * GTC_TALLY_COUNT,
   GTC_LOG_WORDS = 1 << 18,
   GTC_MESSAGE_KEY = 0,
   GTC_MESSAGE_LENGTH = 1,
@@ -99,7 +100,7 @@ _Static_assert(GTC_DETAILS + GTC_DETAIL_WORDS == GTC_TALLY_WORDS, "the details f
 _Static_assert(GTC_LOST + GTC_TALLY_WORDS <= GTC_LOG_END, "the lost have a whole tally");
 _Static_assert(GTC_MARKERS + (uint32_t)GTC_MARKER_KINDS <= (uint32_t)GTC_HEADER_WORDS,
                "the markers lie in the header");
-_Static_assert((GTC_FLOATING | GTC_WIDE) < 1 << GTC_COMPONENT_SHIFT, "a type's fields lie apart");
+_Static_assert((GTC_FLOATING | GTC_WIDE) < 1U << GTC_COMPONENT_SHIFT, "a type's fields lie apart");
 
 /* 2^32 divided by the golden ratio, which scatters neighbouring keys. */
 #define GTC_SCATTER 0x9e3779b1U
@@ -112,7 +113,7 @@ _Static_assert((GTC_FLOATING | GTC_WIDE) < 1 << GTC_COMPONENT_SHIFT, "a type's f
 
 /* The sites of one shader have consecutive keys, and so never share a first tally. */
 GT_FUNCTION uint32_t gtc_first_tally(uint32_t key) {
-  return GTC_TALLIES + (key & ((1U << GTC_TALLY_BITS) - 1)) * GTC_TALLY_WORDS;
+  return GTC_TALLIES + key % GTC_TALLY_COUNT * GTC_TALLY_WORDS;
 }
 
 GT_FUNCTION uint32_t gtc_second_tally(uint32_t key) {

@@ -1,8 +1,9 @@
-/* A shader heap on a Vulkan device. */
+/* A shader heap, and the buffer of checked shaders, on a Vulkan device. */
 #ifndef GPUTOKEN_VULKAN_H
 #define GPUTOKEN_VULKAN_H
 
 #include "gputoken/shader.h"
+#include "gputoken/shader_checks.h"
 
 #include <vulkan/vulkan.h>
 
@@ -29,6 +30,39 @@ GPUTOKEN_SHADER_API void gputoken_vulkan_copy_snapshot(gputoken_vulkan_heap *on,
 
 /* Once that copy has finished: updates the heap's usage and report. */
 GPUTOKEN_SHADER_API bool gputoken_vulkan_read(gputoken_vulkan_heap *on);
+
+typedef struct gputoken_vulkan_checks gputoken_vulkan_checks;
+
+/* Makes the check buffer, and a descriptor set that holds it. If the shaders were built with
+ * --check-space or --check-register, add one of them to `checks` first. To check vertex and pixel
+ * shaders, the device needs vertexPipelineStoresAndAtomics and fragmentStoresAndAtomics. */
+GPUTOKEN_SHADER_API VkResult gputoken_vulkan_checks_create(gputoken_shader_checks *checks,
+                                                           VkPhysicalDevice physical,
+                                                           VkDevice device,
+                                                           gputoken_vulkan_checks **made);
+GPUTOKEN_SHADER_API void gputoken_vulkan_checks_destroy(gputoken_vulkan_checks *on);
+
+/* Adds that set to a pipeline layout that is about to be created, with empty sets before it. What
+ * `layout` then points to lasts until the next call. False if the layout already has that set, or the
+ * device cannot bind so many; then move the buffer with --check-space. */
+GPUTOKEN_SHADER_API bool gputoken_vulkan_checks_extend_layout(gputoken_vulkan_checks *on,
+                                                              VkPipelineLayoutCreateInfo *layout);
+GPUTOKEN_SHADER_API void gputoken_vulkan_checks_bind(const gputoken_vulkan_checks *on,
+                                                     VkCommandBuffer commands,
+                                                     VkPipelineBindPoint point,
+                                                     VkPipelineLayout layout);
+/* In place of those two, for a VK_DESCRIPTOR_TYPE_STORAGE_BUFFER in a set of your own. */
+GPUTOKEN_SHADER_API VkDescriptorBufferInfo
+gputoken_vulkan_checks_buffer(const gputoken_vulkan_checks *on);
+
+/* Record these outside a render pass; each has its barriers. Reset the buffer once, before its first
+ * use. A copy empties it, and must be read before the next copy runs. */
+GPUTOKEN_SHADER_API void gputoken_vulkan_checks_reset(const gputoken_vulkan_checks *on,
+                                                      VkCommandBuffer commands);
+GPUTOKEN_SHADER_API void gputoken_vulkan_checks_copy_snapshot(const gputoken_vulkan_checks *on,
+                                                              VkCommandBuffer commands);
+/* Once that copy has finished: adds it to the report. */
+GPUTOKEN_SHADER_API void gputoken_vulkan_checks_read(gputoken_vulkan_checks *on);
 
 #ifdef __cplusplus
 }
