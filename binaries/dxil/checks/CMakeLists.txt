@@ -1,0 +1,21 @@
+target_sources(gputoken-dxil PRIVATE
+  addresses.c
+  bits.c
+  bounds.c
+  bridge.cpp
+  buffer.c
+  checks.c
+  early_depth.c
+  emitter.c
+  handles.c
+  markers.c
+  nans.c
+  operations.c
+  pass.c
+  ranges.c
+  resources.c
+  shader.c
+  shared.c
+  unused_reads.c
+  variables.c)
+target_link_libraries(gputoken-dxil PUBLIC gputoken-shader-checks)

@@ -1,0 +1,72 @@
+#include "bridge.h"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LazyValueInfo.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+struct gt_analyses {
+  explicit gt_analyses(Function &F)
+      : Dominators(F), Loops(Dominators), Assumptions(F),
+        Libraries(F.getParent()->getTargetTriple()), Library(Libraries),
+        Evolution(F, Library, Assumptions, Dominators, Loops),
+        Values(&Assumptions, &F.getDataLayout()) {}
+
+  DominatorTree Dominators;
+  LoopInfo Loops;
+  AssumptionCache Assumptions;
+  TargetLibraryInfoImpl Libraries;
+  TargetLibraryInfo Library;
+  ScalarEvolution Evolution;
+  LazyValueInfo Values;
+};
+
+gt_analyses *gt_analyses_create(LLVMValueRef function) {
+  return new gt_analyses(*unwrap<Function>(function));
+}
+
+void gt_analyses_dispose(gt_analyses *analyses) { delete analyses; }
+
+bool gt_dominates(gt_analyses *analyses, LLVMValueRef value, LLVMValueRef instruction) {
+  return analyses->Dominators.dominates(unwrap(value), unwrap<Instruction>(instruction));
+}
+
+LLVMValueRef gt_before_loop(gt_analyses *analyses, LLVMValueRef instruction) {
+  Loop *Around = analyses->Loops.getLoopFor(unwrap<Instruction>(instruction)->getParent());
+  if (!Around)
+    return nullptr;
+  return wrap(analyses->Dominators[Around->getHeader()]->getIDom()->getBlock()->getTerminator());
+}
+
+gt_range gt_known_range(gt_analyses *analyses, LLVMValueRef value, LLVMValueRef instruction) {
+  Value *V = unwrap(value);
+  ConstantRange Range =
+      analyses->Values.getConstantRange(V, unwrap<Instruction>(instruction), false);
+  if (isa<PHINode>(V))
+    Range = Range.intersectWith(analyses->Evolution.getSignedRange(analyses->Evolution.getSCEV(V)),
+                                ConstantRange::Signed);
+  if (Range.isEmptySet())
+    Range = ConstantRange::getFull(Range.getBitWidth());
+  return {Range.getSignedMin().getSExtValue(), Range.getSignedMax().getSExtValue()};
+}
+
+LLVMBasicBlockRef gt_split_block(LLVMValueRef instruction) {
+  auto *I = unwrap<Instruction>(instruction);
+  return wrap(I->getParent()->splitBasicBlock(I));
+}
+
+void gt_move_before(LLVMValueRef instruction, LLVMValueRef before) {
+  unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(before)->getIterator());
+}
+
+uint64_t gt_subrange_length(LLVMMetadataRef element) {
+  auto *Subrange = dyn_cast_or_null<DISubrange>(unwrap(element));
+  auto *Count = Subrange ? dyn_cast_if_present<ConstantInt *>(Subrange->getCount()) : nullptr;
+  return Count ? Count->getLimitedValue() : 0;
+}

@@ -1,0 +1,116 @@
+#include "checks.h"
+
+#include "addresses.h"
+#include "buffer.h"
+#include "early_depth.h"
+#include "markers.h"
+#include "nans.h"
+#include "ranges.h"
+#include "resources.h"
+#include "shared.h"
+#include "variables.h"
+
+/* DXC may leave other code before a function's locals, and they must stay in its first block. */
+static void gather_locals(LLVMValueRef function) {
+  LLVMValueRef first_other = NULL;
+  GT_FOR_INSTRUCTIONS (instruction, LLVMGetEntryBasicBlock(function)) {
+    if (!LLVMIsAAllocaInst(instruction))
+      first_other = first_other ? first_other : instruction;
+    else if (first_other && LLVMIsAConstant(LLVMGetOperand(instruction, 0)))
+      gt_move_before(instruction, first_other);
+  }
+}
+
+/* An access past a variable could do anything, so it is not made. */
+static void survey_variable(gt_dx_pass *pass, gt_dx_shared *shared, LLVMValueRef access) {
+  LLVMValueRef address = gt_dx_address_of(access);
+  LLVMValueRef variable = gt_dx_variable_at(address);
+  gt_check_site site = {.access = gt_dx_access_of(access),
+                        .memory = gt_dx_is_shared(variable) ? GT_MEMORY_SHARED : GT_MEMORY_LOCAL,
+                        .name = gt_dx_variable_name(variable)};
+  gt_dx_emit_before(pass->emitter, access);
+  gt_dx_bounds bounds = {0};
+  if (!gt_dx_indices_of(pass, address, &bounds))
+    gt_dx_note_unchecked(pass, "it has too many dimensions", "the last indices into '%s'",
+                         site.name);
+  LLVMValueRef is_outside = bounds.count ? gt_dx_check_bounds(pass, access, site, &bounds) : NULL;
+  if (is_outside)
+    gt_dx_skip_if(pass, access, is_outside);
+  if (shared && site.memory == GT_MEMORY_SHARED)
+    gt_dx_survey_shared(shared, access, &bounds, is_outside);
+}
+
+/* Whether a thread may end here, or become a helper lane that can record nothing. */
+static bool may_end_thread(LLVMValueRef instruction) {
+  gt_dx_opcode opcode = gt_dx_opcode_of(instruction);
+  return opcode == GT_DX_DISCARD || opcode == GT_DX_IGNORE_HIT || opcode == GT_DX_END_SEARCH ||
+         opcode == GT_DX_REPORT_HIT || (opcode == GT_DX_NONE && LLVMIsACallInst(instruction));
+}
+
+static void survey_function(gt_dx_pass *pass, gt_dx_shared *shared, const GArray *root_descriptors,
+                            LLVMValueRef function) {
+  gt_dx_mark_thread_ranges(pass->shader, function);
+  pass->analyses = gt_analyses_create(function);
+  g_auto(gt_dx_resource_survey) resources = gt_dx_start_resource_survey(pass, root_descriptors);
+  GT_FOR_BLOCKS (block, function) {
+    GT_FOR_INSTRUCTIONS (instruction, block) {
+      if (!g_hash_table_contains(pass->numbers, instruction))
+        continue;
+      if (!gt_dx_survey_resource(&resources, instruction) && gt_dx_address_of(instruction))
+        survey_variable(pass, shared, instruction);
+      if (pass->checks->wanted & GT_CHECK_NAN)
+        gt_dx_survey_nans(pass, instruction);
+      pass->stretch += may_end_thread(instruction) || LLVMIsATerminatorInst(instruction);
+    }
+  }
+  gt_analyses_dispose(g_steal_pointer(&pass->analyses));
+  gt_dx_unmark_thread_ranges(function);
+}
+
+static LLVMValueRef first_definition(LLVMModuleRef module) {
+  GT_FOR_FUNCTIONS (function, module)
+    if (!LLVMIsDeclaration(function))
+      return function;
+  return NULL;
+}
+
+static bool refuse(const gt_shader_checks *checks, gt_diagnostics *diagnostics, const char *why) {
+  return gt_report(diagnostics, (gputoken_diagnostic){.file = checks->name}, "%s", why);
+}
+
+bool gt_add_dxil_checks(LLVMModuleRef module, gt_shader_checks *checks,
+                        const GArray *root_descriptors, gt_diagnostics *diagnostics) {
+  g_auto(gt_dx_shader) shader = {0};
+  if (!gt_dx_read_shader(module, &shader))
+    return refuse(checks, diagnostics, "the program lacks DXIL's metadata");
+  if (!first_definition(module))
+    return true; /* a library of subobjects alone */
+  bool had_buffer = gt_dx_find_check_buffer(&shader) != NULL;
+  const gt_dx_resource *buffer = gt_dx_add_check_buffer(&shader, checks, diagnostics);
+  if (!buffer)
+    return false;
+
+  g_auto(gt_dx_emitter) emitter = gt_dx_start_emitter(&shader, buffer);
+  g_auto(gt_dx_pass) pass = gt_dx_start_pass(&emitter, checks);
+  if (gt_dx_lower_markers(&pass) == 0 && had_buffer)
+    return refuse(checks, diagnostics,
+                  "the shader already has checks; instrument the compiler's own output");
+  GT_FOR_FUNCTIONS (function, module)
+    if (!LLVMIsDeclaration(function))
+      gather_locals(function);
+  gt_dx_keep_early_depth(&shader);
+
+  g_autoptr(gt_dx_shared) shared = gt_dx_shared_create(&pass);
+  GT_FOR_FUNCTIONS (function, module)
+    if (!LLVMIsDeclaration(function))
+      survey_function(&pass, shared, root_descriptors, function);
+  if (shared)
+    gt_dx_write_shadow(shared);
+  gt_dx_write_branches(&pass);
+
+  /* The validator wants a library to use each of its resources. */
+  if (buffer->variable && !LLVMGetFirstUse(buffer->variable))
+    gt_dx_buffer_handle(&emitter, first_definition(module));
+  gt_dx_erase_unused_operations(module);
+  return true;
+}

@@ -1,0 +1,198 @@
+#include "pass.h"
+
+#include "binaries/checks/record.h"
+#include "passes/support/pass.h"
+
+#include <assert.h>
+#include <llvm-c/DebugInfo.h>
+
+/* Failures share a branch, but their details stay in registers until it. */
+enum { MOST_FAILURES_PER_BRANCH = 16 };
+
+typedef struct failure {
+  LLVMValueRef instruction, condition;
+  unsigned stretch;
+  uint32_t key;
+  gt_value details[GTC_DETAIL_WORDS];
+  unsigned count;
+} failure;
+
+typedef struct skip {
+  LLVMValueRef access, condition;
+} skip;
+
+static GHashTable *number_instructions(LLVMModuleRef module) {
+  GHashTable *numbers = g_hash_table_new(NULL, NULL);
+  GT_FOR_FUNCTIONS (function, module) {
+    GT_FOR_BLOCKS (block, function) {
+      GT_FOR_INSTRUCTIONS (instruction, block)
+        g_hash_table_insert(numbers, instruction, GUINT_TO_POINTER(g_hash_table_size(numbers) + 1));
+    }
+  }
+  return numbers;
+}
+
+gt_dx_pass gt_dx_start_pass(gt_dx_emitter *emitter, gt_shader_checks *checks) {
+  return (gt_dx_pass){.shader = emitter->shader,
+                      .checks = checks,
+                      .emitter = emitter,
+                      .numbers = number_instructions(emitter->shader->module),
+                      .compared = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+                                                        (GDestroyNotify)g_bytes_unref, NULL),
+                      .failures = g_array_new(false, false, sizeof(failure)),
+                      .skips = g_array_new(false, false, sizeof(skip))};
+}
+
+void gt_dx_clear_pass(gt_dx_pass *pass) {
+  g_hash_table_unref(pass->numbers);
+  g_hash_table_unref(pass->compared);
+  g_array_unref(pass->failures);
+  g_array_unref(pass->skips);
+}
+
+static gputoken_diagnostic users_line(LLVMModuleRef module, LLVMValueRef instruction) {
+  LLVMMetadataRef location =
+      LLVMIsAInstruction(instruction) ? LLVMInstructionGetDebugLoc(instruction) : NULL;
+  for (; location; location = LLVMDILocationGetInlinedAt(location)) {
+    gputoken_diagnostic where = gt_at_location(module, (gputoken_diagnostic){0}, location);
+    if (where.file && !gt_is_our_header(where.file))
+      return where;
+  }
+  return (gputoken_diagnostic){0};
+}
+
+/* Some accesses that DXC has rewritten have no line, but what uses or computes their values has. */
+gt_check_place gt_dx_place_of(const gt_dx_pass *pass, LLVMValueRef instruction) {
+  LLVMModuleRef module = pass->shader->module;
+  gputoken_diagnostic where = users_line(module, instruction);
+  GT_FOR_USES (use, instruction)
+    if (!where.file)
+      where = users_line(module, LLVMGetUser(use));
+  for (int i = LLVMGetNumOperands(instruction) - 1; i >= 0 && !where.file; i--)
+    where = users_line(module, LLVMGetOperand(instruction, (unsigned)i));
+  return (gt_check_place){where.file, where.line, where.column,
+                          GPOINTER_TO_UINT(g_hash_table_lookup(pass->numbers, instruction))};
+}
+
+void gt_dx_note_unchecked(const gt_dx_pass *pass, const char *why, const char *what, ...) {
+  va_list arguments;
+  va_start(arguments, what);
+  g_autofree char *text = g_strdup_vprintf(what, arguments);
+  va_end(arguments);
+  gt_note_unchecked(pass->checks, text, why, (gt_check_place){0});
+}
+
+void gt_dx_fail_if(gt_dx_pass *pass, LLVMValueRef instruction, LLVMValueRef condition, uint32_t key,
+                   const gt_value *details, unsigned count) {
+  assert(count <= GTC_DETAIL_WORDS);
+  failure new = {instruction, condition, pass->stretch, key, .count = count};
+  memcpy(new.details, details, count * sizeof *details);
+  g_array_append_val(pass->failures, new);
+}
+
+void gt_dx_skip_if(gt_dx_pass *pass, LLVMValueRef access, LLVMValueRef condition) {
+  skip new = {access, condition};
+  g_array_append_val(pass->skips, new);
+}
+
+static LLVMValueRef combine(const gt_dx_pass *pass, LLVMOpcode opcode, LLVMValueRef left,
+                            LLVMValueRef right) {
+  if (!left || !right || left == right)
+    return left ? left : right;
+  return LLVMBuildBinOp(pass->emitter->builder, opcode, left, right, "");
+}
+
+LLVMValueRef gt_dx_both(const gt_dx_pass *pass, LLVMValueRef left, LLVMValueRef right) {
+  return combine(pass, LLVMAnd, left, right);
+}
+
+LLVMValueRef gt_dx_either(const gt_dx_pass *pass, LLVMValueRef left, LLVMValueRef right) {
+  return combine(pass, LLVMOr, left, right);
+}
+
+LLVMValueRef gt_dx_not(const gt_dx_pass *pass, LLVMValueRef condition) {
+  return condition ? LLVMBuildNot(pass->emitter->builder, condition, "") : NULL;
+}
+
+/* A correct shader passes one branch for all of these, which are in one stretch. */
+static void record_together(const gt_dx_pass *pass, const failure *failures, unsigned count) {
+  gt_code *code = &pass->emitter->code;
+  gt_dx_emit_before(pass->emitter, failures[count - 1].instruction);
+  LLVMValueRef any = NULL;
+  for (unsigned i = 0; i < count; i++)
+    any = gt_dx_either(pass, any, failures[i].condition);
+  code->begin_if(code, (gt_value){any});
+  for (const failure *each = failures; each < failures + count; each++) {
+    if (each->condition != any)
+      code->begin_if(code, (gt_value){each->condition});
+    gt_record(code, gt_word(code, each->key), each->details, each->count);
+    if (each->condition != any)
+      code->end_if(code);
+  }
+  code->end_if(code);
+}
+
+static void write_records(const gt_dx_pass *pass) {
+  const failure *failures = (failure *)pass->failures->data;
+  for (unsigned first = 0, end = 0; first < pass->failures->len; first = end) {
+    while (end < pass->failures->len && end - first < MOST_FAILURES_PER_BRANCH &&
+           failures[end].stretch == failures[first].stretch)
+      end++;
+    record_together(pass, failures + first, end - first);
+  }
+}
+
+static void merge_with_zero(LLVMBuilderRef builder, LLVMValueRef value, LLVMBasicBlockRef skipper) {
+  LLVMValueRef merged = LLVMBuildPhi(builder, LLVMTypeOf(value), "");
+  LLVMReplaceAllUsesWith(value, merged);
+  LLVMAddIncoming(merged, (LLVMValueRef[]){value, LLVMConstNull(LLVMTypeOf(value))},
+                  (LLVMBasicBlockRef[]){LLVMGetInstructionParent(value), skipper}, 2);
+}
+
+/* The fields of a struct are merged one by one, since DXIL has no phi of a struct. */
+static GPtrArray *results_of(LLVMValueRef access) {
+  GPtrArray *results = g_ptr_array_new();
+  if (LLVMGetTypeKind(LLVMTypeOf(access)) != LLVMStructTypeKind) {
+    if (LLVMGetFirstUse(access))
+      g_ptr_array_add(results, access);
+    return results;
+  }
+  GT_FOR_USES (use, access) {
+    if (!LLVMIsAExtractValueInst(LLVMGetUser(use))) {
+      g_ptr_array_set_size(results, 0);
+      g_ptr_array_add(results, access);
+      break;
+    }
+    g_ptr_array_add(results, LLVMGetUser(use));
+  }
+  return results;
+}
+
+/* `is_safe` is the negation of a skip's condition. */
+static void write_skip(const gt_dx_pass *pass, LLVMValueRef access, LLVMValueRef is_safe) {
+  gt_dx_emitter *emitter = pass->emitter;
+  g_autoptr(GPtrArray) results = results_of(access);
+  LLVMBasicBlockRef skipper = LLVMGetInstructionParent(access);
+  gt_dx_emit_before(emitter, access);
+  emitter->code.begin_if(&emitter->code, (gt_value){is_safe});
+  LLVMValueRef end = emitter->next;
+  emitter->code.end_if(&emitter->code);
+  gt_move_before(access, end);
+  for (unsigned i = 0; i < results->len; i++)
+    gt_move_before(results->pdata[i], end);
+  LLVMBasicBlockRef rest = LLVMGetSuccessor(end, 0);
+  for (unsigned i = 0; i < results->len; i++) {
+    gt_build_before(emitter->builder, LLVMGetFirstInstruction(rest));
+    merge_with_zero(emitter->builder, results->pdata[i], skipper);
+  }
+}
+
+/* The skips come last, because a phi then replaces their results in all the code that uses them. */
+void gt_dx_write_branches(gt_dx_pass *pass) {
+  write_records(pass);
+  for (unsigned i = 0; i < pass->skips->len; i++) {
+    skip each = g_array_index(pass->skips, skip, i);
+    gt_dx_emit_before(pass->emitter, each.access);
+    write_skip(pass, each.access, gt_dx_not(pass, each.condition));
+  }
+}

@@ -1,0 +1,50 @@
+/* The state of adding checks to one module. That takes two steps, since LLVM's analyses do not
+ * survive a change of control flow:
+ *
+ *   survey   visits each instruction, writes straight code for the conditions of its checks, and
+ *            lists the failures that they may find
+ *   branch   writes the code that records each failure, and that skips each harmful access */
+#ifndef GPUTOKEN_BINARIES_DXIL_CHECKS_PASS_H
+#define GPUTOKEN_BINARIES_DXIL_CHECKS_PASS_H
+
+#include "binaries/checks/sites.h"
+#include "bridge.h"
+#include "emitter.h"
+#include "operations.h"
+
+typedef struct gt_dx_pass {
+  const gt_dx_shader *shader;
+  gt_shader_checks *checks;
+  gt_dx_emitter *emitter;
+  GHashTable *numbers;   /* of the shader's own instructions, from 1 */
+  gt_analyses *analyses; /* of the function that is being surveyed */
+  unsigned stretch;      /* counts stretches of code, which a thread that enters runs to the end */
+  GHashTable *compared;  /* from the GBytes of each check of bounds to its condition */
+
+  /* For pass.c. */
+  GArray *failures, *skips;
+} gt_dx_pass;
+
+gt_dx_pass gt_dx_start_pass(gt_dx_emitter *emitter, gt_shader_checks *checks);
+void gt_dx_clear_pass(gt_dx_pass *pass);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gt_dx_pass, gt_dx_clear_pass)
+
+gt_check_place gt_dx_place_of(const gt_dx_pass *pass, LLVMValueRef instruction);
+/* Lists what gets no check, and why. */
+G_GNUC_PRINTF(3, 4)
+void gt_dx_note_unchecked(const gt_dx_pass *pass, const char *why, const char *what, ...);
+
+/* Lists a failure at an instruction. The condition and the details must be computed before it. */
+void gt_dx_fail_if(gt_dx_pass *pass, LLVMValueRef instruction, LLVMValueRef condition, uint32_t key,
+                   const gt_value *details, unsigned count);
+/* Lists an access that is not to be made under a condition. It then gives zero. */
+void gt_dx_skip_if(gt_dx_pass *pass, LLVMValueRef access, LLVMValueRef condition);
+/* The second step. */
+void gt_dx_write_branches(gt_dx_pass *pass);
+
+/* These leave out a condition that is NULL, and give NULL if both are. */
+LLVMValueRef gt_dx_both(const gt_dx_pass *pass, LLVMValueRef left, LLVMValueRef right);
+LLVMValueRef gt_dx_either(const gt_dx_pass *pass, LLVMValueRef left, LLVMValueRef right);
+LLVMValueRef gt_dx_not(const gt_dx_pass *pass, LLVMValueRef condition);
+
+#endif
