@@ -15,6 +15,7 @@ target_link_libraries(gputoken-spirv-module PUBLIC PkgConfig::GLIB gputoken-spir
 add_library(gputoken-spirv STATIC spirv/bridge.cpp spirv/check.c spirv/counters.c spirv/heap_layer.c
   spirv/barriers.c spirv/shared_memory.c spirv/trim.c)
 target_link_libraries(gputoken-spirv PUBLIC gputoken-counters gputoken-spirv-linker gputoken-spirv-module)
+add_subdirectory(spirv/checks)
 
 # The C API. It is not part of libgputoken, whose users need no SPIRV-Tools.
 add_library(gputoken-binaries SHARED api.c)

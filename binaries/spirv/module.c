@@ -1,7 +1,5 @@
 #include "module.h"
 
-enum { VERSION_1_4 = 0x10400, VERSION_1_5 = 0x10500 };
-
 static uint32_t word_at(const char *bytes, size_t size, size_t index) {
   uint32_t word = 0;
   if (size >= 4 * (index + 1))
@@ -15,9 +13,9 @@ bool gt_is_spirv(const char *bytes, size_t size) {
 
 spv_target_env gt_spirv_environment(const char *bytes, size_t size) {
   uint32_t version = word_at(bytes, size, GT_SPIRV_VERSION_WORD);
-  if (version < VERSION_1_4)
+  if (version < GT_SPIRV_1_4)
     return SPV_ENV_VULKAN_1_1;
-  return version <= VERSION_1_5 ? SPV_ENV_VULKAN_1_2 : SPV_ENV_VULKAN_1_3;
+  return version <= GT_SPIRV_1_5 ? SPV_ENV_VULKAN_1_2 : SPV_ENV_VULKAN_1_3;
 }
 
 static void clear_instruction(void *at) { g_array_unref(((gt_spirv_instruction *)at)->ids); }
@@ -162,10 +160,14 @@ char *gt_validate_spirv(gt_spirv *module, gt_spirv_rules rules) {
   return problem;
 }
 
+/* Only debug information may follow the last function. */
 static bool ends_a_function(const GArray *instructions) {
-  return instructions->len &&
-         g_array_index(instructions, gt_spirv_instruction, instructions->len - 1).opcode ==
-             SpvOpFunctionEnd;
+  for (unsigned i = instructions->len; i--;) {
+    SpvOp opcode = g_array_index(instructions, gt_spirv_instruction, i).opcode;
+    if (opcode != SpvOpExtInst && opcode != SpvOpLine && opcode != SpvOpNoLine)
+      return opcode == SpvOpFunctionEnd;
+  }
+  return false;
 }
 
 gt_spirv *gt_parse_spirv(const char *bytes, size_t size, char **problem) {

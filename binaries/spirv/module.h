@@ -14,6 +14,7 @@
 #include <vulkan/vulkan.h>
 
 enum { GT_SPIRV_VERSION_WORD = 1, GT_SPIRV_BOUND_WORD = 3, GT_SPIRV_HEADER_WORDS = 5 };
+enum { GT_SPIRV_1_3 = 0x10300, GT_SPIRV_1_4 = 0x10400, GT_SPIRV_1_5 = 0x10500 };
 
 typedef struct gt_spirv_instruction {
   SpvOp opcode;

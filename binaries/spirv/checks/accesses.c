@@ -1,0 +1,238 @@
+#include "accesses.h"
+
+#include "bounds.h"
+#include "choices.h"
+#include "images.h"
+#include "nan.h"
+#include "pointers.h"
+#include "ranges.h"
+#include "shared.h"
+
+typedef struct waiting_read {
+  const gt_spirv_instruction *read, *choice;
+  const gt_spirv_path *path;
+} waiting_read;
+
+typedef struct rewriter {
+  gt_spirv_pass *pass;
+  gt_spirv_shared *shared; /* NULL if shared memory is not followed */
+  GArray *waiting;         /* of waiting_read, in this block */
+} rewriter;
+
+static bool is_named_memory(const gt_spirv_instruction *root) {
+  return root->opcode == SpvOpVariable || root->opcode == SpvOpFunctionParameter;
+}
+
+/* The path of the pointer that an instruction accesses. Says what is not checked about it. */
+static const gt_spirv_path *accessed_path(gt_spirv_pass *pass, const gt_spirv_instruction *at,
+                                          uint32_t pointer) {
+  const gt_spirv_path *path = gt_spirv_path_of(pass, pointer);
+  const gt_spirv_instruction *type = gt_spirv_type_of(pass->survey, pointer);
+  if (path->storage == SpvStorageClassPhysicalStorageBuffer)
+    gt_spirv_note(pass, at, "such a pointer has no size", "accesses through physical pointers");
+  else if (type->opcode != SpvOpTypePointer)
+    gt_spirv_note(pass, at, "their layout is not known", "accesses through untyped pointers");
+  else if (!is_named_memory(path->root))
+    gt_spirv_note(pass, at, "what they point into is not known",
+                  "accesses through variable pointers");
+  else if (path->storage == SpvStorageClassUniform && path->memory == GT_MEMORY_CONSTANTS)
+    gt_spirv_note(pass, NULL, "a shader cannot ask for it",
+                  "the size of the range that is bound to a uniform buffer");
+  return path;
+}
+
+static void observe(const rewriter *r, const gt_spirv_path *path, gt_check_access access,
+                    const gt_spirv_instruction *at, uint32_t matters) {
+  gt_spirv_record_bounds(r->pass, path, access, at, matters);
+  if (r->shared && at->opcode != SpvOpCopyMemory)
+    gt_spirv_shadow_access(r->shared, path, at, matters);
+}
+
+static void observe_chosen_reads(const rewriter *r, const gt_spirv_instruction *at) {
+  for (unsigned i = 0; i < r->waiting->len;) {
+    waiting_read waiting = g_array_index(r->waiting, waiting_read, i);
+    if (waiting.choice != at) {
+      i++;
+      continue;
+    }
+    observe(r, waiting.path, GT_ACCESS_READ, waiting.read,
+            gt_spirv_is_chosen(r->pass, waiting.read));
+    g_array_remove_index(r->waiting, i);
+  }
+}
+
+/* A read past a buffer gives zero. Any other is safe as it stands: its index has been replaced, or
+ * it is of an image, which Vulkan bounds itself. */
+static void check_read(const rewriter *r, const gt_spirv_path *path,
+                       const gt_spirv_instruction *at) {
+  gt_spirv_pass *pass = r->pass;
+  bool is_observed = path->bounds->len || (r->shared && path->memory == GT_MEMORY_SHARED);
+  waiting_read waiting = {at, is_observed ? gt_spirv_last_choice(pass->survey, at) : NULL, path};
+  if (waiting.choice)
+    g_array_append_val(r->waiting, waiting);
+  else
+    observe(r, path, GT_ACCESS_READ, at, GT_ALWAYS);
+  if (path->memory == GT_MEMORY_BUFFER || path->memory == GT_MEMORY_CONSTANTS)
+    gt_spirv_guard(pass, path, at);
+  else
+    gt_spirv_keep(pass->builder, at);
+}
+
+static void check_write(const rewriter *r, const gt_spirv_path *path,
+                        const gt_spirv_instruction *at, uint32_t value) {
+  observe(r, path, GT_ACCESS_WRITE, at, GT_ALWAYS);
+  gt_spirv_check_nan(r->pass, path, value, at);
+  gt_spirv_guard(r->pass, path, at);
+}
+
+static bool is_handle(const gt_spirv_instruction *type) {
+  return type->opcode == SpvOpTypeImage || type->opcode == SpvOpTypeSampledImage;
+}
+
+/* An instruction that gives what its first operand stands for, in another form. */
+static void pass_path_on(gt_spirv_pass *pass, const gt_spirv_instruction *at) {
+  const gt_spirv_instruction *type = gt_spirv_find(pass->survey, at->type);
+  if (!is_handle(type) && type->opcode != SpvOpTypePointer)
+    return;
+  gt_spirv_path *path = gt_spirv_new_path(pass, gt_spirv_path_of(pass, at->words[3]));
+  path->is_divergent |=
+      gt_spirv_decoration(pass->survey, at->result, GT_NO_MEMBER, SpvDecorationNonUniform) != NULL;
+  gt_spirv_set_path(pass, at->result, path);
+}
+
+static void check_load(const rewriter *r, const gt_spirv_instruction *at) {
+  check_read(r, accessed_path(r->pass, at, at->words[3]), at);
+  if (is_handle(gt_spirv_find(r->pass->survey, at->type)))
+    pass_path_on(r->pass, at);
+}
+
+static void check_copy(const rewriter *r, const gt_spirv_instruction *at) {
+  gt_spirv_pass *pass = r->pass;
+  const gt_spirv_path *from = accessed_path(pass, at, at->words[2]);
+  gt_spirv_path *to = gt_spirv_new_path(pass, accessed_path(pass, at, at->words[1]));
+  observe(r, from, GT_ACCESS_READ, at, GT_ALWAYS);
+  observe(r, to, GT_ACCESS_WRITE, at, GT_ALWAYS);
+  if (pass->checks->wanted & GT_CHECK_NAN && to->memory != GT_MEMORY_LOCAL)
+    gt_spirv_note(pass, at, "they are copied from memory to memory", "floats stored to '%s'",
+                  to->name);
+  to->in_range = gt_spirv_both(pass->builder, to->in_range, from->in_range);
+  gt_spirv_guard(pass, to, at);
+}
+
+static bool is_known_word(gt_spirv_pass *pass, uint32_t value, const gt_spirv_instruction *at,
+                          uint32_t *word) {
+  gt_spirv_range range = gt_spirv_range_at(pass->survey, pass->entries, value, at);
+  *word = range.least;
+  return range.least == range.most;
+}
+
+/* gputoken/checks/abi.h describes markers. */
+static bool lower_marker(gt_spirv_pass *pass, const gt_spirv_path *path,
+                         const gt_spirv_instruction *at) {
+  uint32_t word = 0;
+  uint32_t number = 0;
+  if (at->opcode != SpvOpAtomicCompareExchange || strcmp(path->name, GT_CHECK_BUFFER_NAME) != 0 ||
+      path->indices->len != 2 ||
+      !is_known_word(pass, g_array_index(path->indices, uint32_t, 1), at, &word) ||
+      !gt_is_marker(word))
+    return false;
+  if (!is_known_word(pass, at->words[7], at, &number))
+    number = 0;
+  uint32_t key = gt_add_marked_site(pass->checks, word, number, gt_spirv_place(pass->source, at));
+  g_hash_table_add(pass->recording, GUINT_TO_POINTER(pass->function));
+  gt_spirv_replace(pass->builder, at, SpvOpBitcast, GT_OPERANDS(gt_spirv_word(pass->added, key)));
+  return true;
+}
+
+static void check_atomic(const rewriter *r, const gt_spirv_instruction *at) {
+  const gt_spirv_path *path = accessed_path(r->pass, at, gt_spirv_operand(at, 0));
+  if (lower_marker(r->pass, path, at))
+    return;
+  observe(r, path, at->opcode == SpvOpAtomicLoad ? GT_ACCESS_READ : GT_ACCESS_ATOMIC, at,
+          GT_ALWAYS);
+  gt_spirv_guard(r->pass, path, at);
+}
+
+static bool only_names_memory(const gt_spirv_instruction *at) {
+  return at->opcode == SpvOpArrayLength || at->opcode == SpvOpFunctionCall ||
+         at->opcode == SpvOpExtInst || at->opcode == SpvOpEmitMeshTasksEXT;
+}
+
+/* Any other instruction that takes a pointer, such as a call. Its indices are recorded, but it is
+ * not skipped, and how far it reads or writes from there is not known. */
+static void check_other_uses(gt_spirv_pass *pass, const gt_spirv_instruction *at) {
+  if (gt_spirv_is_from_set(pass->survey, at, "NonSemantic.") ||
+      gt_spirv_is_from_set(pass->survey, at, "OpenCL.DebugInfo") || at->opcode == SpvOpPhi)
+    return;
+  for (unsigned i = 0; i < at->ids->len; i++) {
+    uint32_t operand = gt_spirv_operand(at, i);
+    if (gt_spirv_type_of(pass->survey, operand)->opcode != SpvOpTypePointer)
+      continue;
+    const gt_spirv_path *path = gt_spirv_path_of(pass, operand);
+    gt_spirv_record_bounds(pass, path, GT_ACCESS_INDEX, at, GT_ALWAYS);
+    if ((path->memory == GT_MEMORY_BUFFER || path->memory == GT_MEMORY_SHARED) &&
+        !only_names_memory(at))
+      gt_spirv_note(pass, at, "the extent of that instruction's access is not known",
+                    "Op%s on '%s'", spvOpcodeString(at->opcode), path->name);
+  }
+}
+
+static void rewrite(const rewriter *r, const gt_spirv_instruction *at) {
+  gt_spirv_pass *pass = r->pass;
+  switch (at->opcode) {
+  case SpvOpAccessChain:
+  case SpvOpInBoundsAccessChain:
+    gt_spirv_check_chain(pass, at);
+    return;
+  case SpvOpLoad:
+    check_load(r, at);
+    return;
+  case SpvOpStore:
+    check_write(r, accessed_path(pass, at, at->words[1]), at, at->words[2]);
+    return;
+  case SpvOpCopyMemory:
+    check_copy(r, at);
+    return;
+  case SpvOpImageFetch:
+  case SpvOpImageRead:
+  case SpvOpImageSparseFetch:
+  case SpvOpImageSparseRead:
+    check_read(r, gt_spirv_path_to_texel(pass, at), at);
+    return;
+  case SpvOpImageWrite:
+    check_write(r, gt_spirv_path_to_texel(pass, at), at, at->words[3]);
+    return;
+  case SpvOpImageTexelPointer:
+    gt_spirv_set_path(pass, at->result, gt_spirv_path_to_texel(pass, at));
+    break;
+  case SpvOpCopyObject:
+  case SpvOpImage:
+  case SpvOpSampledImage:
+    pass_path_on(pass, at);
+    break;
+  default:
+    if (gt_spirv_is_atomic(at)) {
+      check_atomic(r, at);
+      return;
+    }
+    if (gt_spirv_block_of(pass->survey, at) && at->opcode != SpvOpVariable)
+      check_other_uses(pass, at);
+  }
+  gt_spirv_keep(pass->builder, at);
+}
+
+void gt_spirv_check_accesses(gt_spirv_pass *pass) {
+  g_autoptr(gt_spirv_shared) shared = gt_spirv_follow_shared(pass);
+  g_autoptr(GArray) waiting = g_array_new(false, false, sizeof(waiting_read));
+  rewriter r = {pass, shared, waiting};
+  GT_FOR_SPIRV(at, pass->survey->module) {
+    if (at->opcode == SpvOpFunction)
+      pass->function = at->result;
+    if (!pass->function)
+      continue;
+    observe_chosen_reads(&r, at);
+    if (shared)
+      gt_spirv_shadow_control(shared, at);
+    rewrite(&r, at);
+  }
+}
