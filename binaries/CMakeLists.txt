@@ -5,8 +5,7 @@ target_link_libraries(gputoken-counters PUBLIC gputoken-passes)
 
 add_subdirectory(checks)
 
-add_library(gputoken-dxil STATIC dxil/bridge.cpp dxil/container.c dxil/counters.c)
-target_link_libraries(gputoken-dxil PUBLIC gputoken-counters)
+add_subdirectory(dxil)
 
 # A program that only runs SPIR-V needs no LLVM.
 add_library(gputoken-spirv-module STATIC spirv/module.c)

@@ -14,10 +14,10 @@ gputoken_binary_format gputoken_identify_binary(const void *bytes, size_t size) 
 
 static void check_dxil(const char *bytes, size_t size, const char *name,
                        gt_diagnostics *diagnostics) {
-  gt_container container;
-  if (!gt_read_container(bytes, size, name, &container, diagnostics))
+  g_autoptr(gt_container) container = gt_read_container(bytes, size, name, diagnostics);
+  if (!container)
     return;
-  g_autoptr(GString) bitcode = g_string_new_len(container.bitcode, (gssize)container.bitcode_size);
+  const GString *bitcode = container->bitcode;
   LLVMContextRef context = LLVMContextCreate();
   gt_parse_error error = {0};
   LLVMModuleRef module = gt_parse_module(context, name, bitcode->str, bitcode->len, NULL, &error);

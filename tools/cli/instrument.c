@@ -3,6 +3,7 @@
 #include "passes/pipeline.h"
 #include "passes/support/pass.h"
 #include "read_module.h"
+#include "shaders/shaders.h"
 
 #include <llvm-c/BitWriter.h>
 #include <stdio.h>
@@ -71,6 +72,8 @@ static int instrument(gt_invocation *invocation) {
   g_autoptr(GString) text = gt_read_input(path, &invocation->diagnostics);
   if (!text)
     return GT_EXIT_USAGE;
+  if (gt_is_compiled_shader(text->str, text->len) || gt_is_shader_file(path))
+    return gt_instrument_shader(invocation, path, text);
   if (gt_is_meant_as_ptx(path, text))
     return gt_instrument_ptx_file(invocation, path, text);
   LLVMContextRef context = LLVMContextCreate();

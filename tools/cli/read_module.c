@@ -26,7 +26,7 @@ static void on_fatal_error(const char *reason) {
   on_crash(0);
 }
 
-static void guard_reader(const char *path) {
+void gt_guard_reader(const char *path) {
   static const int signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE};
   static char stack[64 << 10];
   g_free(last_words);
@@ -125,9 +125,9 @@ void gt_start_llvm(GPtrArray *options) {
 
 LLVMModuleRef gt_parse_guarded(LLVMContextRef context, const char *name, GString *bytes,
                                gt_diagnostics *diagnostics) {
-  guard_reader(name);
+  gt_guard_reader(name);
   LLVMModuleRef module = parse(context, name, bytes, NULL, diagnostics);
-  guard_reader(NULL);
+  gt_guard_reader(NULL);
   return module;
 }
 
@@ -153,7 +153,7 @@ static void drop_invalid_debug_info(LLVMModuleRef module, gputoken_diagnostic wa
 LLVMModuleRef gt_parse_input(LLVMContextRef context, const char *path, GString *text,
                              const char *triple, gt_diagnostics *diagnostics) {
   const char *name = strcmp(path, "-") == 0 ? "<stdin>" : path;
-  guard_reader(name);
+  gt_guard_reader(name);
   LLVMModuleRef module = parse(context, name, text, triple, diagnostics);
   if (module && !gt_check_types(module, diagnostics))
     g_clear_pointer(&module, LLVMDisposeModule);
@@ -163,7 +163,7 @@ LLVMModuleRef gt_parse_input(LLVMContextRef context, const char *path, GString *
   if (module && !has_only_handle_faults(module) &&
       !gt_verify_module(module, "this IR is not valid", diagnostics))
     g_clear_pointer(&module, LLVMDisposeModule);
-  guard_reader(NULL);
+  gt_guard_reader(NULL);
   return module;
 }
 

@@ -7,6 +7,9 @@
 /* Once, before any reading, with any options of LLVM's own. */
 void gt_start_llvm(GPtrArray *options);
 
+/* Until it is called with NULL, a crash is reported as damage to this file, and ends the process. */
+void gt_guard_reader(const char *path);
+
 /* Each of these gives NULL after an error. */
 GString *gt_read_input(const char *path, gt_diagnostics *diagnostics);
 /* A module that is valid but for its resource handles. */

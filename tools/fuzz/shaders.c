@@ -1,5 +1,6 @@
 /* DXC's command line, compiled shaders, and a shader heap's layout and snapshot. */
 #include "binaries/dxil/container.h"
+#include "binaries/dxil/root_signature.h"
 #include "binaries/spirv/check.h"
 #include "binaries/spirv/heap_layer.h"
 #include "fuzz.h"
@@ -22,11 +23,10 @@ void fuzz_dxc_options(const char *text, size_t size) {
 }
 
 void fuzz_container(const char *bytes, size_t size) {
-  gt_container container = {0};
   gt_is_root_uav(bytes, size, 0, 0);
-  if (gt_read_container(bytes, size, "shader", &container, &(gt_diagnostics){0}))
-    g_assert(container.bitcode >= bytes && container.bitcode <= bytes + size &&
-             container.bitcode_size <= (size_t)(bytes + size - container.bitcode));
+  gt_diagnostics diagnostics = {0};
+  g_autoptr(gt_container) container = gt_read_container(bytes, size, "shader", &diagnostics);
+  g_assert(!container == (diagnostics.errors > 0));
 }
 
 void fuzz_spirv(const char *bytes, size_t size) {

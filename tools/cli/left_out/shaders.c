@@ -23,6 +23,11 @@ bool gt_check_shader(gt_invocation *invocation, G_GNUC_UNUSED const char *path,
   return false;
 }
 
+int gt_instrument_shader(gt_invocation *invocation, G_GNUC_UNUSED const char *path,
+                         G_GNUC_UNUSED GString *shader) {
+  return refuse(invocation);
+}
+
 int gt_run_shader(gt_invocation *invocation, G_GNUC_UNUSED json_t **report) {
   return refuse(invocation);
 }

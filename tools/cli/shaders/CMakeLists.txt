@@ -2,6 +2,8 @@ target_sources(gputoken-cli PRIVATE
   arguments.c
   back_end_failure.c
   check_shader.c
+  checked.c
+  checked_compile.c
   compile.c
   depfile.c
   dxc.c

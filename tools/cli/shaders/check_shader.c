@@ -11,9 +11,9 @@ bool gt_is_compiled_shader(const char *bytes, size_t size) {
   return gt_is_container(bytes, size) || gt_is_spirv(bytes, size);
 }
 
-/* Microsoft's validator is a program. False if it rejects the container. */
-static bool validate_dxil(gt_invocation *invocation, const char *path, const GString *bytes,
-                          gt_diagnostics *findings) {
+/* Microsoft's validator is a program. */
+bool gt_validate_dxil(gt_invocation *invocation, const char *path, const GString *bytes,
+                      gt_diagnostics *findings) {
   g_autofree char *validator = gt_find_shader_tool("dxv");
   if (!validator) {
     gt_report(&invocation->diagnostics, (gputoken_diagnostic){GPUTOKEN_NOTE, .file = path},
@@ -34,17 +34,16 @@ static bool validate_dxil(gt_invocation *invocation, const char *path, const GSt
 
 static bool check_dxil(gt_invocation *invocation, const char *path, const GString *bytes,
                        gt_diagnostics *findings) {
-  gt_container container = {0};
-  if (!gt_read_container(bytes->str, bytes->len, path, &container, &invocation->diagnostics))
+  g_autoptr(gt_container) container =
+      gt_read_container(bytes->str, bytes->len, path, &invocation->diagnostics);
+  if (!container || !gt_scratch_folder(invocation))
     return false;
-  if (!gt_scratch_folder(invocation))
-    return false;
-  if (!validate_dxil(invocation, path, bytes, findings))
+  if (!gt_validate_dxil(invocation, path, bytes, findings))
     return true;
 
-  g_autoptr(GString) bitcode = g_string_new_len(container.bitcode, (gssize)container.bitcode_size);
   LLVMContextRef context = LLVMContextCreate();
-  LLVMModuleRef module = gt_parse_guarded(context, path, bitcode, &invocation->diagnostics);
+  LLVMModuleRef module =
+      gt_parse_guarded(context, path, container->bitcode, &invocation->diagnostics);
   if (module)
     gt_check_dxil_counters(module, findings);
   LLVMContextDispose(context);

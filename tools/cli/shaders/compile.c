@@ -1,30 +1,26 @@
 /* The steps of `gputoken dxc`. The compiler is first asked what the source includes. A shader that
  * has none of our headers goes to DXC with just the user's arguments. One that has gputoken.hlsli is
- * asked for its types, and then compiled with their tokens. */
+ * asked for its types, and then compiled with their tokens. With --checked, the compiler's
+ * output is instrumented before it is written. */
 #include "compile.h"
 #include "binaries/spirv/check.h"
-#include "gputoken/shader.h"
+#include "checked.h"
+#include "texts.h"
 
-#include <glib/gstdio.h>
-
-/* The layout of a shader that no longer has types must not outlive it. */
-static int write_layout(const gt_shader_job *job, const json_t *layout) {
-  const char *output = gt_dxc_value(job->options, gt_dxc_value(job->options, "Fo") ? "Fo" : "Fh");
-  if (!output || !g_file_test(output, G_FILE_TEST_IS_REGULAR) ||
-      g_str_has_prefix(output, "/dev/std"))
-    return GT_EXIT_OK;
-  g_autofree char *path = g_strconcat(output, GPUTOKEN_LAYOUT_SUFFIX, NULL);
-  if (!layout)
-    g_remove(path);
-  return !layout || gt_write_json(path, layout, &job->invocation->diagnostics) ? GT_EXIT_OK
-                                                                               : GT_EXIT_USAGE;
-}
-
+/* The layout of a shader that no longer needs one must not outlive it. */
 static int write_descriptions(const gt_shader_job *job, const json_t *layout) {
   if (job->invocation->options->manifest && (layout || job->dxc) &&
       !gt_write_shader_manifest(job, layout))
     return GT_EXIT_USAGE;
-  return write_layout(job, layout);
+  const char *output = gt_dxc_value(job->options, gt_dxc_value(job->options, "Fo") ? "Fo" : "Fh");
+  return gt_write_layout_beside(job->invocation, output, layout) ? GT_EXIT_OK : GT_EXIT_USAGE;
+}
+
+/* With these, DXC stops before it has a shader. */
+static bool gives_no_shader(const GArray *options) {
+  g_autoptr(GArray) rest =
+      gt_dxc_options_without(options, "P Po ast-dump ast-dump-implicit fcgl Odump verify");
+  return rest->len != options->len;
 }
 
 static bool only_preprocesses(const GArray *options) {
@@ -40,6 +36,12 @@ static void prepare_for_heap(gt_shader_job *job) {
     gt_add_dxc_option(job->options, "fspv-target-env=vulkan1.1", NULL);
 }
 
+static int compile_checked(const gt_shader_job *job, gt_shader_origin origin, char **messages) {
+  g_autoptr(json_t) layout = NULL;
+  int status = gt_write_checked(job, origin, &layout, messages);
+  return status ? status : write_descriptions(job, layout);
+}
+
 static int compile(gt_shader_job *job, bool may_have_types, char **messages) {
   unsigned errors = job->invocation->diagnostics.errors;
   g_autofree char *tree = may_have_types ? gt_dump_syntax_tree(job) : g_strdup("");
@@ -50,6 +52,13 @@ static int compile(gt_shader_job *job, bool may_have_types, char **messages) {
     gt_define_tokens(job, layout);
   if (layout)
     prepare_for_heap(job);
+  g_autoptr(json_t) texts = gt_texts_from_tree(tree);
+  bool adds_checks = gt_wants_check_buffer(job, layout, texts);
+  if (adds_checks)
+    gt_define_check_options(job);
+  if (adds_checks && !gives_no_shader(job->options))
+    return compile_checked(job, (gt_shader_origin){gt_dxc_value(job->options, ""), layout, texts},
+                           messages);
   if (only_preprocesses(job->options)) {
     if (!job->dxc)
       gt_add_dxc_profile(job->options);
@@ -112,7 +121,7 @@ static int compile_source(gt_shader_job *job, const GArray *typed) {
 
   if (!status && !wants_only_dependencies(typed)) {
     bool may_have_types = !includes || has_our_header(includes);
-    if (job->dxc && !may_have_types)
+    if (job->dxc && !may_have_types && !job->invocation->options->checked)
       return compile_as_typed(job, typed);
     g_autoptr(GArray) rest = gt_dxc_options_without(job->options, "MD MF");
     *messages = 0;

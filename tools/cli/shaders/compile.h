@@ -75,6 +75,12 @@ GString *gt_compile_in_memory(const gt_shader_job *job, int *status, char **mess
 void gt_explain_clang_failure(const gt_shader_job *job, char *messages);
 void gt_report_invalid_spirv(const gt_shader_job *job, const char *problem);
 
+/* check_shader.c */
+
+/* False after reporting that the validator rejects the container. If there is none, it says so. */
+bool gt_validate_dxil(gt_invocation *invocation, const char *path, const GString *bytes,
+                      gt_diagnostics *findings);
+
 /* depfile.c */
 
 bool gt_wants_dependencies(const GArray *options);
@@ -94,8 +100,14 @@ void gt_define_tokens(gt_shader_job *job, const json_t *layout);
 /* --manifest. Each type stands as one site, since its calls are not known. */
 bool gt_write_shader_manifest(const gt_shader_job *job, const json_t *layout);
 
-/* outputs.c. Each compiles, and writes nothing that its checks refuse. `layout` may be NULL. */
+/* outputs.c */
 
+/* False after reporting that the shader binds the heap in a way that cannot work. */
+bool gt_binds_heap_well(const gt_shader_job *job, const GString *shader, const json_t *layout);
+/* As gt_compile_in_memory, with what Clang's output needs afterwards. `layout` may be NULL. */
+GString *gt_compile_with_clang(const gt_shader_job *job, const json_t *layout, int *status,
+                               char **messages);
+/* Each compiles, and writes nothing that its checks refuse. `layout` may be NULL. */
 int gt_write_with_clang(const gt_shader_job *job, const json_t *layout, char **messages);
 int gt_write_with_dxc(const gt_shader_job *job, const json_t *layout, bool has_root_signature,
                       char **messages);

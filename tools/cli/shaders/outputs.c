@@ -1,5 +1,5 @@
 /* A shader is checked before it is written, so that a failure leaves the last good one in place. */
-#include "binaries/dxil/container.h"
+#include "binaries/dxil/root_signature.h"
 #include "binaries/spirv/barriers.h"
 #include "binaries/spirv/check.h"
 #include "binaries/spirv/heap_layer.h"
@@ -64,20 +64,30 @@ static void explain_root_signature(const gt_shader_job *job, const json_t *layou
 }
 
 /* Clang itself has Microsoft's validator check DXIL. */
-int gt_write_with_clang(const gt_shader_job *job, const json_t *layout, char **messages) {
-  const char *output = gt_dxc_value(job->options, "Fo");
-  int status = GT_EXIT_OK;
-  g_autoptr(GString) shader = gt_compile_in_memory(job, &status, messages);
-  if (status == GT_EXIT_FAILED && layout && strstr(*messages, "Root Signature"))
+GString *gt_compile_with_clang(const gt_shader_job *job, const json_t *layout, int *status,
+                               char **messages) {
+  g_autoptr(GString) shader = gt_compile_in_memory(job, status, messages);
+  if (*status == GT_EXIT_FAILED && layout && strstr(*messages, "Root Signature"))
     explain_root_signature(job, layout);
-  else if (status == GT_EXIT_FAILED)
+  else if (*status == GT_EXIT_FAILED)
     gt_explain_clang_failure(job, *messages);
   if (!shader)
-    return status;
+    return NULL;
   if ((gt_is_spirv(shader->str, shader->len) && !finish_spirv(job, shader, layout)) ||
-      !has_heap_in_table(job, shader, layout))
-    return GT_EXIT_FAILED;
+      !has_heap_in_table(job, shader, layout)) {
+    *status = GT_EXIT_FAILED;
+    return NULL;
+  }
+  return g_steal_pointer(&shader);
+}
 
+int gt_write_with_clang(const gt_shader_job *job, const json_t *layout, char **messages) {
+  int status = GT_EXIT_OK;
+  g_autoptr(GString) shader = gt_compile_with_clang(job, layout, &status, messages);
+  if (!shader)
+    return status;
+
+  const char *output = gt_dxc_value(job->options, "Fo");
   g_autoptr(GArray) others = gt_dxc_options_without(job->options, "Fo Fd Fe");
   g_autoptr(GArray) no_outputs = gt_dxc_options_without(others, GT_OUTPUT_OPTIONS);
   bool wants_more = !output || others->len != no_outputs->len;
@@ -89,7 +99,7 @@ int gt_write_with_clang(const gt_shader_job *job, const json_t *layout, char **m
 }
 
 /* DXC validates its own SPIR-V, which may be newer than our validator. */
-static bool binds_heap_well(const gt_shader_job *job, const GString *shader, const json_t *layout) {
+bool gt_binds_heap_well(const gt_shader_job *job, const GString *shader, const json_t *layout) {
   g_autofree char *problem = NULL;
   g_autoptr(gt_spirv) module = gt_read_spirv(shader->str, shader->len, &problem);
   return module ? has_no_clash(job, module) : has_heap_in_table(job, shader, layout);
@@ -102,7 +112,7 @@ int gt_write_with_dxc(const gt_shader_job *job, const json_t *layout, bool has_r
   if (layout && (has_root_signature || gt_dxc_value(job->options, "spirv"))) {
     int status = GT_EXIT_OK;
     g_autoptr(GString) shader = gt_compile_in_memory(job, &status, messages);
-    if (!shader || !binds_heap_well(job, shader, layout))
+    if (!shader || !gt_binds_heap_well(job, shader, layout))
       return status ? status : GT_EXIT_FAILED;
   }
   return gt_run_compiler(job, job->options, messages);

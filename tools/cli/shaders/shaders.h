@@ -10,6 +10,9 @@ bool gt_is_compiled_shader(const char *bytes, size_t size);
 bool gt_check_shader(gt_invocation *invocation, const char *path, const GString *bytes,
                      gt_diagnostics *findings);
 
+/* checked.c. Gives an exit status. */
+int gt_instrument_shader(gt_invocation *invocation, const char *path, GString *shader);
+
 /* run_shader.c. By its name: HLSL, a container or SPIR-V. */
 bool gt_is_shader_file(const char *path);
 /* Gives an exit status, and the report if the shader ran. */

@@ -10,7 +10,9 @@ bool gt_can_translate(void) {
 GString *gt_translate_dxil(gt_invocation *invocation, const char *name, const GString *container) {
   gt_diagnostics *diagnostics = &invocation->diagnostics;
   gputoken_diagnostic where = {.file = name, .rule = "input"};
-  if (!gt_read_container(container->str, container->len, name, &(gt_container){0}, diagnostics))
+  g_autoptr(gt_container) whole =
+      gt_read_container(container->str, container->len, name, diagnostics);
+  if (!whole)
     return NULL;
   g_autofree char *translator = gt_find_shader_tool("dxil-to-spirv");
   g_autofree char *dxil = gt_scratch_file(invocation, "translated.dxil");

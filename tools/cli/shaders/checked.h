@@ -1,0 +1,27 @@
+/* --checked, for a shader that has been compiled. */
+#ifndef GPUTOKEN_CLI_SHADERS_CHECKED_H
+#define GPUTOKEN_CLI_SHADERS_CHECKED_H
+
+#include "compile.h"
+
+/* What is known of a shader apart from its bytes. */
+typedef struct gt_shader_origin {
+  const char *name;                  /* for errors, and for reports where there are no lines */
+  const json_t *heap_layout, *texts; /* as in gt_shader_checks; each may be NULL */
+} gt_shader_origin;
+
+/* checked.c */
+
+/* Adds the checks to a DXIL container or a SPIR-V module. Gives its layout, or NULL after an error. */
+json_t *gt_add_shader_checks(gt_invocation *invocation, GString *shader, gt_shader_origin origin);
+/* Writes a layout beside a shader, or for NULL removes the one that is there. */
+bool gt_write_layout_beside(gt_invocation *invocation, const char *shader, const json_t *layout);
+
+/* checked_compile.c */
+
+/* Compiles with lines, adds the checks, and writes each output that the job asks for. It gives one of
+ * our exit statuses, and on success the `layout`. */
+int gt_write_checked(const gt_shader_job *job, gt_shader_origin origin, json_t **layout,
+                     char **messages);
+
+#endif
