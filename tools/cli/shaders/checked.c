@@ -39,8 +39,7 @@ bool gt_write_layout_beside(gt_invocation *invocation, const char *shader, const
   return !layout || gt_write_json(path, layout, &invocation->diagnostics);
 }
 
-/* `gputoken dxc` has left one if the shader uses the heap. False after an error. */
-static bool read_layout_beside(gt_invocation *invocation, const char *shader, json_t **layout) {
+bool gt_read_layout_beside(gt_invocation *invocation, const char *shader, json_t **layout) {
   g_autofree char *path = g_strconcat(shader, GPUTOKEN_LAYOUT_SUFFIX, NULL);
   if (!g_file_test(path, G_FILE_TEST_EXISTS))
     return true;
@@ -69,7 +68,7 @@ static bool can_instrument(gt_invocation *invocation, const char *name, const GS
 int gt_instrument_shader(gt_invocation *invocation, const char *path, GString *shader) {
   const char *name = strcmp(path, "-") == 0 ? "<stdin>" : path;
   g_autoptr(json_t) given = NULL;
-  if (!can_instrument(invocation, name, shader) || !read_layout_beside(invocation, path, &given))
+  if (!can_instrument(invocation, name, shader) || !gt_read_layout_beside(invocation, path, &given))
     return GT_EXIT_USAGE;
 
   g_autoptr(json_t) layout = NULL;

@@ -14,6 +14,8 @@ typedef struct gt_shader_origin {
 
 /* Adds the checks to a DXIL container or a SPIR-V module. Gives its layout, or NULL after an error. */
 json_t *gt_add_shader_checks(gt_invocation *invocation, GString *shader, gt_shader_origin origin);
+/* Leaves `layout` as it is if the shader has none. False after an error. */
+bool gt_read_layout_beside(gt_invocation *invocation, const char *shader, json_t **layout);
 /* Writes a layout beside a shader, or for NULL removes the one that is there. */
 bool gt_write_layout_beside(gt_invocation *invocation, const char *shader, const json_t *layout);
 
