@@ -1,5 +1,7 @@
 #include "module.h"
 
+#include "slips.h"
+
 static uint32_t word_at(const char *bytes, size_t size, size_t index) {
   uint32_t word = 0;
   if (size >= 4 * (index + 1))
@@ -127,7 +129,7 @@ static char *take_problem(spv_diagnostic diagnostic) {
   return problem;
 }
 
-char *gt_spirv_complaint(const uint32_t *words, size_t length, gt_spirv_rules rules) {
+static char *complaint_about(const uint32_t *words, size_t length, gt_spirv_rules rules) {
   spv_const_binary_t binary = {words, length};
   spv_context context = spvContextCreate(
       rules == GT_VULKAN_RULES ? gt_spirv_environment((const char *)words, length * sizeof *words)
@@ -153,8 +155,13 @@ static bool is_library(const gt_spirv *module) {
 }
 
 char *gt_validate_spirv(gt_spirv *module, gt_spirv_rules rules) {
-  char *problem =
-      gt_spirv_complaint(module->words, module->length, is_library(module) ? GT_CORE_RULES : rules);
+  char *problem = NULL;
+  if (rules == GT_VULKAN_RULES && !is_library(module)) {
+    problem = complaint_about(module->words, module->length, GT_VULKAN_RULES);
+  } else {
+    g_autoptr(GArray) words = gt_spirv_without_slips(module);
+    problem = complaint_about(&g_array_index(words, uint32_t, 0), words->len, GT_CORE_RULES);
+  }
   if (!problem)
     find_resources(module);
   return problem;
@@ -170,7 +177,24 @@ static bool ends_a_function(const GArray *instructions) {
   return false;
 }
 
+/* What is wrong with a module before its first instruction is read, for g_free; or NULL. */
+static char *problem_with_header(const char *bytes, size_t size) {
+  uint32_t version = word_at(bytes, size, GT_SPIRV_VERSION_WORD);
+  if (size < GT_SPIRV_HEADER_WORDS * sizeof version)
+    return g_strdup("it ends too soon");
+  if (!gt_is_spirv(bytes, size))
+    return g_strdup("it does not start with SPIR-V's magic number");
+  if (version > GT_SPIRV_1_6)
+    return g_strdup_printf("its version is %u.%u, and the newest that gputoken knows is 1.6",
+                           version >> 16, version >> 8 & 0xff);
+  if (size % sizeof version)
+    return g_strdup("it ends in the middle of a word");
+  return NULL;
+}
+
 gt_spirv *gt_parse_spirv(const char *bytes, size_t size, char **problem) {
+  if ((*problem = problem_with_header(bytes, size)))
+    return NULL;
   g_autoptr(gt_spirv) module = g_new(gt_spirv, 1);
   *module = (gt_spirv){g_memdup2(bytes, size), GT_SPIRV_HEADER_WORDS,
                        g_array_new(false, false, sizeof(gt_spirv_instruction)),
@@ -179,8 +203,7 @@ gt_spirv *gt_parse_spirv(const char *bytes, size_t size, char **problem) {
   g_array_set_clear_func(module->instructions, clear_instruction);
   spv_context context = spvContextCreate(gt_spirv_environment(bytes, size));
   spv_diagnostic diagnostic = NULL;
-  bool is_whole = gt_is_spirv(bytes, size) && size % 4 == 0 &&
-                  spvBinaryParse(context, module, module->words, size / 4, NULL, add_instruction,
+  bool is_whole = spvBinaryParse(context, module, module->words, size / 4, NULL, add_instruction,
                                  &diagnostic) == SPV_SUCCESS &&
                   ends_a_function(module->instructions);
   spvContextDestroy(context);

@@ -14,7 +14,12 @@
 #include <vulkan/vulkan.h>
 
 enum { GT_SPIRV_VERSION_WORD = 1, GT_SPIRV_BOUND_WORD = 3, GT_SPIRV_HEADER_WORDS = 5 };
-enum { GT_SPIRV_1_3 = 0x10300, GT_SPIRV_1_4 = 0x10400, GT_SPIRV_1_5 = 0x10500 };
+enum {
+  GT_SPIRV_1_3 = 0x10300,
+  GT_SPIRV_1_4 = 0x10400,
+  GT_SPIRV_1_5 = 0x10500,
+  GT_SPIRV_1_6 = 0x10600
+};
 
 typedef struct gt_spirv_instruction {
   SpvOp opcode;
@@ -54,7 +59,8 @@ typedef struct gt_spirv {
   (&g_array_index((module)->resources, gt_spirv_resource, index))
 
 /* Vulkan's rules have grown stricter than its drivers, so that many a module that was valid when it
- * was compiled, and still runs, now keeps only those of SPIR-V itself. */
+ * was compiled, and still runs, now keeps only those of SPIR-V itself. The core rules also forgive
+ * what slips.h describes. */
 typedef enum gt_spirv_rules { GT_CORE_RULES, GT_VULKAN_RULES } gt_spirv_rules;
 
 bool gt_is_spirv(const char *bytes, size_t size);
@@ -65,8 +71,6 @@ gt_spirv *gt_parse_spirv(const char *bytes, size_t size, char **problem);
 /* Runs the validator, and lists the module's resources if it is satisfied. Otherwise it gives the
  * complaint, for g_free. */
 char *gt_validate_spirv(gt_spirv *module, gt_spirv_rules rules);
-/* Only the complaint. */
-char *gt_spirv_complaint(const uint32_t *words, size_t length, gt_spirv_rules rules);
 /* Parses a module that was just compiled, and holds it to Vulkan's rules. */
 gt_spirv *gt_read_spirv(const char *bytes, size_t size, char **problem);
 /* Parses a module that a user brings, and holds it to the core rules. */

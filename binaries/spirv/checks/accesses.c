@@ -38,13 +38,17 @@ static const gt_spirv_path *accessed_path(gt_spirv_pass *pass, const gt_spirv_in
   else if (path->storage == SpvStorageClassUniform && path->memory == GT_MEMORY_CONSTANTS)
     gt_spirv_note(pass, NULL, "a shader cannot ask for it",
                   "the size of the range that is bound to a uniform buffer");
+  else if (path->memory == GT_MEMORY_BUFFER && path->in_resource == GT_ALWAYS &&
+           !gt_spirv_is_counter(path))
+    gt_spirv_note(pass, NULL, "only its arrays are compared with that",
+                  "the size of the range that is bound to '%s'", path->name);
   return path;
 }
 
 static void observe(const rewriter *r, const gt_spirv_path *path, gt_check_access access,
                     const gt_spirv_instruction *at, uint32_t matters) {
   gt_spirv_record_bounds(r->pass, path, access, at, matters);
-  if (r->shared && at->opcode != SpvOpCopyMemory)
+  if (r->shared && path->memory == GT_MEMORY_SHARED && at->opcode != SpvOpCopyMemory)
     gt_spirv_shadow_access(r->shared, path, at, matters);
 }
 
@@ -61,28 +65,30 @@ static void observe_chosen_reads(const rewriter *r, const gt_spirv_instruction *
   }
 }
 
-/* A read past a buffer gives zero. Any other is safe as it stands: its index has been replaced, or
- * it is of an image, which Vulkan bounds itself. */
-static void check_read(const rewriter *r, const gt_spirv_path *path,
-                       const gt_spirv_instruction *at) {
-  gt_spirv_pass *pass = r->pass;
-  bool is_observed = path->bounds->len || (r->shared && path->memory == GT_MEMORY_SHARED);
-  waiting_read waiting = {at, is_observed ? gt_spirv_last_choice(pass->survey, at) : NULL, path};
+static void observe_when_chosen(const rewriter *r, const gt_spirv_path *path,
+                                const gt_spirv_instruction *at) {
+  waiting_read waiting = {at, gt_spirv_last_choice(r->pass->survey, at), path};
   if (waiting.choice)
     g_array_append_val(r->waiting, waiting);
   else
     observe(r, path, GT_ACCESS_READ, at, GT_ALWAYS);
-  if (path->memory == GT_MEMORY_BUFFER || path->memory == GT_MEMORY_CONSTANTS)
-    gt_spirv_guard(pass, path, at);
-  else
-    gt_spirv_keep(pass->builder, at);
+}
+
+/* A read past a buffer's end gives zero, as in Direct3D 12. Any other read of a resource gives what
+ * it would without checks, and one of an array in the shader has had its index replaced. */
+static void check_read(const rewriter *r, const gt_spirv_path *path,
+                       const gt_spirv_instruction *at) {
+  if (path->bounds->len || path->memory == GT_MEMORY_SHARED)
+    observe_when_chosen(r, path, at);
+  bool is_of_data = path->storage != SpvStorageClassUniformConstant;
+  gt_spirv_guard(r->pass, is_of_data ? path->in_resource : GT_ALWAYS, at);
 }
 
 static void check_write(const rewriter *r, const gt_spirv_path *path,
                         const gt_spirv_instruction *at, uint32_t value) {
   observe(r, path, GT_ACCESS_WRITE, at, GT_ALWAYS);
   gt_spirv_check_nan(r->pass, path, value, at);
-  gt_spirv_guard(r->pass, path, at);
+  gt_spirv_guard(r->pass, path->in_range, at);
 }
 
 static bool is_handle(const gt_spirv_instruction *type) {
@@ -109,14 +115,13 @@ static void check_load(const rewriter *r, const gt_spirv_instruction *at) {
 static void check_copy(const rewriter *r, const gt_spirv_instruction *at) {
   gt_spirv_pass *pass = r->pass;
   const gt_spirv_path *from = accessed_path(pass, at, at->words[2]);
-  gt_spirv_path *to = gt_spirv_new_path(pass, accessed_path(pass, at, at->words[1]));
+  const gt_spirv_path *to = accessed_path(pass, at, at->words[1]);
   observe(r, from, GT_ACCESS_READ, at, GT_ALWAYS);
   observe(r, to, GT_ACCESS_WRITE, at, GT_ALWAYS);
   if (pass->checks->wanted & GT_CHECK_NAN && to->memory != GT_MEMORY_LOCAL)
     gt_spirv_note(pass, at, "they are copied from memory to memory", "floats stored to '%s'",
                   to->name);
-  to->in_range = gt_spirv_both(pass->builder, to->in_range, from->in_range);
-  gt_spirv_guard(pass, to, at);
+  gt_spirv_guard(pass, gt_spirv_both(pass->builder, to->in_range, from->in_resource), at);
 }
 
 static bool is_known_word(gt_spirv_pass *pass, uint32_t value, const gt_spirv_instruction *at,
@@ -150,12 +155,38 @@ static void check_atomic(const rewriter *r, const gt_spirv_instruction *at) {
     return;
   observe(r, path, at->opcode == SpvOpAtomicLoad ? GT_ACCESS_READ : GT_ACCESS_ATOMIC, at,
           GT_ALWAYS);
-  gt_spirv_guard(r->pass, path, at);
+  gt_spirv_guard(r->pass, path->in_range, at);
+}
+
+/* An optimizer leaves this for `v[i]` once it has taken the vector out of memory. It may also have
+ * moved it out of the branch that tests the index, and put a choice after it. */
+static void check_component(const rewriter *r, const gt_spirv_instruction *at) {
+  gt_spirv_pass *pass = r->pass;
+  const gt_spirv_survey *survey = pass->survey;
+  uint32_t index = at->words[at->length - 1];
+  uint32_t count = gt_spirv_member_count(survey, gt_spirv_type_of(survey, at->words[3]));
+  if (!count || gt_spirv_range_at(survey, pass->entries, index, at).most < count)
+    return;
+  gt_spirv_path *path = gt_spirv_new_path(pass, NULL);
+  path->name = gt_spirv_vector_name(pass->source, at->words[3]);
+  if (!gt_spirv_last_choice(survey, at) && gt_spirv_may_be_discarded(survey, at->result)) {
+    gt_spirv_note(pass, at, "its result may be thrown away", "an index into '%s'", path->name);
+    return;
+  }
+  gt_check_access access =
+      at->opcode == SpvOpVectorInsertDynamic ? GT_ACCESS_WRITE : GT_ACCESS_READ;
+  gt_spirv_bound_index(pass, path,
+                       (gt_check_site){GT_SITE_OVERFLOW, access, GT_MEMORY_LOCAL, path->name},
+                       index, gt_spirv_word(pass->added, count));
+  observe_when_chosen(r, path, at);
 }
 
 static bool only_names_memory(const gt_spirv_instruction *at) {
   return at->opcode == SpvOpArrayLength || at->opcode == SpvOpFunctionCall ||
-         at->opcode == SpvOpExtInst || at->opcode == SpvOpEmitMeshTasksEXT;
+         at->opcode == SpvOpExtInst || at->opcode == SpvOpEmitMeshTasksEXT ||
+         at->opcode == SpvOpSelect || at->opcode == SpvOpReturnValue ||
+         at->opcode == SpvOpPtrAccessChain ||
+         (at->opcode >= SpvOpPtrEqual && at->opcode <= SpvOpPtrDiff);
 }
 
 /* Any other instruction that takes a pointer, such as a call. Its indices are recorded, but it is
@@ -204,6 +235,10 @@ static void rewrite(const rewriter *r, const gt_spirv_instruction *at) {
     return;
   case SpvOpImageTexelPointer:
     gt_spirv_set_path(pass, at->result, gt_spirv_path_to_texel(pass, at));
+    break;
+  case SpvOpVectorExtractDynamic:
+  case SpvOpVectorInsertDynamic:
+    check_component(r, at);
     break;
   case SpvOpCopyObject:
   case SpvOpImage:

@@ -224,13 +224,20 @@ void gt_spirv_add_mode(gt_spirv_additions *added, uint32_t function, SpvExecutio
   gt_spirv_append(added->words[MODES], SpvOpExecutionMode, 0, 0, GT_OPERANDS(function, mode));
 }
 
+/* Appends an instruction that ends with a string, after `subject` unless that is 0. */
+static void append_with_text(GArray *words, SpvOp opcode, uint32_t subject, const char *text) {
+  size_t count = strlen(text) / sizeof subject + 1;
+  g_autofree uint32_t *padded = g_new0(uint32_t, count);
+  g_strlcpy((char *)padded, text, count * sizeof subject);
+  gt_spirv_append(words, opcode, 0, subject, (gt_spirv_operands){padded, count});
+}
+
 void gt_spirv_add_name(gt_spirv_additions *added, uint32_t id, const char *name) {
-  size_t size = strlen(name) + 1;
-  size_t count = 1 + (size + sizeof id - 1) / sizeof id;
-  g_autofree uint32_t *operands = g_new0(uint32_t, count);
-  operands[0] = id;
-  memcpy(operands + 1, name, size);
-  gt_spirv_append(added->words[NAMES], SpvOpName, 0, 0, (gt_spirv_operands){operands, count});
+  append_with_text(added->words[NAMES], SpvOpName, id, name);
+}
+
+void gt_spirv_add_source_extension(gt_spirv_additions *added, const char *name) {
+  append_with_text(added->words[SOURCES], SpvOpSourceExtension, 0, name);
 }
 
 void gt_spirv_annotate(gt_spirv_additions *added, SpvOp opcode, gt_spirv_operands operands) {

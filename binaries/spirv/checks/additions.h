@@ -56,6 +56,7 @@ void gt_spirv_add_to_interface(gt_spirv_additions *added, const gt_spirv_instruc
 void gt_spirv_add_capability(gt_spirv_additions *added, SpvCapability capability);
 void gt_spirv_add_mode(gt_spirv_additions *added, uint32_t function, SpvExecutionMode mode);
 void gt_spirv_add_name(gt_spirv_additions *added, uint32_t id, const char *name);
+void gt_spirv_add_source_extension(gt_spirv_additions *added, const char *name);
 /* An OpDecorate or an OpMemberDecorate. */
 void gt_spirv_annotate(gt_spirv_additions *added, SpvOp opcode, gt_spirv_operands operands);
 void gt_spirv_mark_divergent(gt_spirv_additions *added, uint32_t value);

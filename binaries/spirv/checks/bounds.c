@@ -22,18 +22,19 @@ void gt_spirv_add_bound(gt_spirv_pass *pass, gt_spirv_path *path, gt_spirv_bound
   g_array_append_val(path->bounds, bound);
 }
 
+uint32_t gt_spirv_is_below(gt_spirv_pass *pass, uint32_t index, uint32_t size) {
+  gt_spirv_builder *builder = pass->builder;
+  const gt_spirv_instruction *type = gt_spirv_type_of(pass->survey, index);
+  if (type->words[2] <= 32)
+    return gt_spirv_test(builder, SpvOpULessThan, gt_spirv_as_word(builder, index, type), size);
+  uint32_t wide = gt_spirv_declare(pass->added, SpvOpTypeInt, 0, GT_OPERANDS(type->words[2], 0));
+  return gt_spirv_test(builder, SpvOpULessThan, index, GT_EMIT(builder, SpvOpUConvert, wide, size));
+}
+
 uint32_t gt_spirv_bound_index(gt_spirv_pass *pass, gt_spirv_path *path, gt_check_site site,
                               uint32_t index, uint32_t size) {
-  const gt_spirv_instruction *type = gt_spirv_type_of(pass->survey, index);
-  uint32_t word = gt_spirv_as_word(pass->builder, index, type);
-  uint32_t holds = 0;
-  if (type->words[2] > 32) {
-    uint32_t wide = gt_spirv_declare(pass->added, SpvOpTypeInt, 0, GT_OPERANDS(type->words[2], 0));
-    holds = gt_spirv_test(pass->builder, SpvOpULessThan, index,
-                          GT_EMIT(pass->builder, SpvOpUConvert, wide, size));
-  } else {
-    holds = gt_spirv_test(pass->builder, SpvOpULessThan, word, size);
-  }
+  uint32_t word = gt_spirv_as_word(pass->builder, index, gt_spirv_type_of(pass->survey, index));
+  uint32_t holds = gt_spirv_is_below(pass, index, size);
   gt_spirv_add_bound(pass, path, (gt_spirv_bound){site, .details = {word, size}}, holds);
   return holds;
 }
@@ -121,20 +122,19 @@ static void guard_value(gt_spirv_pass *pass, uint32_t in_range, const gt_spirv_i
                    GT_OPERANDS(value, taken, zero_of(pass, at->type), skipped));
 }
 
-void gt_spirv_guard(gt_spirv_pass *pass, const gt_spirv_path *path,
-                    const gt_spirv_instruction *at) {
+void gt_spirv_guard(gt_spirv_pass *pass, uint32_t condition, const gt_spirv_instruction *at) {
   const gt_spirv_instruction *type = gt_spirv_find(pass->survey, at->type);
   bool is_narrow = gt_spirv_is_only_for_storage(pass->survey, type);
-  if (path->in_range == GT_ALWAYS || (is_narrow && type->opcode == SpvOpTypeMatrix)) {
+  if (condition == GT_ALWAYS || (is_narrow && type->opcode == SpvOpTypeMatrix)) {
     gt_spirv_keep(pass->builder, at);
   } else if (!at->result) {
-    gt_spirv_begin_if(pass->builder, path->in_range);
+    gt_spirv_begin_if(pass->builder, condition);
     gt_spirv_keep(pass->builder, at);
     gt_spirv_end_if(pass->builder);
   } else if (is_narrow) {
-    guard_narrow(pass, path->in_range, at);
+    guard_narrow(pass, condition, at);
   } else {
-    guard_value(pass, path->in_range, at);
+    guard_value(pass, condition, at);
   }
 }
 

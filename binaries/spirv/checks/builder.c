@@ -342,7 +342,7 @@ uint32_t gt_spirv_begin_helper(gt_spirv_builder *builder, const char *name, uint
                                    (gt_spirv_operands){signature, 1 + count});
   uint32_t function =
       GT_EMIT(builder, SpvOpFunction, void_type(builder), SpvFunctionControlMaskNone, type);
-  g_autofree char *full_name = g_strconcat(GT_SPIRV_HELPER_PREFIX, name, NULL);
+  g_autofree char *full_name = g_strconcat("gputoken.check.", name, NULL);
   gt_spirv_add_name(builder->added, function, full_name);
   for (size_t i = 0; i < count; i++)
     parameters[i] = gt_spirv_emit(builder, SpvOpFunctionParameter, parameters[i], GT_NO_OPERANDS);

@@ -54,8 +54,6 @@ uint32_t gt_spirv_hoisted(const gt_spirv_builder *builder, uint32_t key);
 void gt_spirv_begin_hoisting(gt_spirv_builder *builder);
 uint32_t gt_spirv_end_hoisting(gt_spirv_builder *builder, uint32_t key, uint32_t value);
 
-/* The names of helpers start so, and no source language allows that. */
-#define GT_SPIRV_HELPER_PREFIX "gputoken.check."
 /* Between these, code goes to a helper, which is a new function with no result. `parameters` has
  * their types, and is overwritten with their ids. */
 uint32_t gt_spirv_begin_helper(gt_spirv_builder *builder, const char *name, uint32_t *parameters,

@@ -4,14 +4,17 @@
 #include "bounds.h"
 #include "early_tests.h"
 
+/* A checked module says so with a source extension, which means nothing to a driver. */
+#define CHECKED_MARK "GPUTOKEN_checks"
+
 static gputoken_diagnostic about_input(const char *name) {
   return (gputoken_diagnostic){.file = name, .rule = "input"};
 }
 
 static bool is_instrumented(const gt_spirv *module) {
   GT_FOR_SPIRV(at, module)
-  if (at->opcode == SpvOpName &&
-      g_str_has_prefix((const char *)(at->words + 2), GT_SPIRV_HELPER_PREFIX))
+  if (at->opcode == SpvOpSourceExtension &&
+      strcmp((const char *)(at->words + 1), CHECKED_MARK) == 0)
     return true;
   return false;
 }
@@ -59,21 +62,25 @@ static GArray *instrument(const gt_spirv_survey *survey, gt_spirv_source *source
                         &emitter, 0,      recording, paths,  owned_paths, aliases};
   gt_spirv_check_accesses(&pass);
   gt_spirv_keep_early_tests(&pass);
+  gt_spirv_add_source_extension(added, CHECKED_MARK);
   GArray *words = gt_spirv_write_declarations(added);
   gt_spirv_write_functions(builder, words);
   return words;
 }
 
-/* The result must keep Vulkan's rules if the module did. Gives the complaint, for g_free. */
-static char *complaint_about(const GArray *words, const gt_spirv *original) {
-  const uint32_t *checked = &g_array_index(words, uint32_t, 0);
-  char *problem = gt_spirv_complaint(checked, words->len, GT_VULKAN_RULES);
-  g_autofree char *before =
-      problem ? gt_spirv_complaint(original->words, original->length, GT_VULKAN_RULES) : NULL;
-  if (!before)
-    return problem;
-  g_free(problem);
-  return gt_spirv_complaint(checked, words->len, GT_CORE_RULES);
+/* Sets `kept` to the strictest rules that the module keeps, which the result must keep too. If it
+ * keeps none, this gives the complaint, for g_free. */
+static char *find_rules(gt_spirv *module, gt_spirv_rules *kept) {
+  g_autofree char *problem = gt_validate_spirv(module, GT_VULKAN_RULES);
+  *kept = problem ? GT_CORE_RULES : GT_VULKAN_RULES;
+  return problem ? gt_validate_spirv(module, GT_CORE_RULES) : NULL;
+}
+
+static char *complaint_about(const GArray *words, gt_spirv_rules rules) {
+  char *problem = NULL;
+  g_autoptr(gt_spirv) checked =
+      gt_parse_spirv(words->data, words->len * sizeof(uint32_t), &problem);
+  return checked ? gt_validate_spirv(checked, rules) : problem;
 }
 
 bool gt_add_spirv_checks(GString *module, gt_shader_checks *checks, const char *name,
@@ -83,7 +90,8 @@ bool gt_add_spirv_checks(GString *module, gt_shader_checks *checks, const char *
   if (!original)
     return gt_report(diagnostics, about_input(name),
                      "this SPIR-V is truncated, damaged or too new: %s", problem);
-  if ((problem = gt_validate_spirv(original, GT_CORE_RULES)))
+  gt_spirv_rules rules = GT_CORE_RULES;
+  if ((problem = find_rules(original, &rules)))
     return gt_report(diagnostics, about_input(name), "this SPIR-V is not valid: %s", problem);
   g_autoptr(gt_spirv_survey) survey = gt_survey_spirv(original);
   if (gt_spirv_has_capability(survey, SpvCapabilityKernel) ||
@@ -99,7 +107,7 @@ bool gt_add_spirv_checks(GString *module, gt_shader_checks *checks, const char *
   if (!claim_binding(survey, source, checks, &buffer, diagnostics))
     return false;
   g_autoptr(GArray) words = instrument(survey, source, checks, buffer);
-  if ((problem = complaint_about(words, original)))
+  if ((problem = complaint_about(words, rules)))
     return gt_report(diagnostics, (gputoken_diagnostic){.file = name, .rule = "invalid-spirv"},
                      "the validator rejects this shader once it has its checks, which is a fault "
                      "of gputoken's: %s",

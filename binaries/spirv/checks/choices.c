@@ -4,7 +4,7 @@
 enum { REACH = 64 };
 
 static bool only_computes(const gt_spirv_survey *survey, const gt_spirv_instruction *at) {
-  return (at->opcode >= SpvOpVectorShuffle && at->opcode <= SpvOpTranspose) ||
+  return (at->opcode >= SpvOpVectorExtractDynamic && at->opcode <= SpvOpTranspose) ||
          (at->opcode >= SpvOpConvertFToU && at->opcode <= SpvOpBitCount) ||
          gt_spirv_is_from_set(survey, at, "GLSL.std.450");
 }
@@ -44,6 +44,24 @@ const gt_spirv_instruction *gt_spirv_last_choice(const gt_spirv_survey *survey,
     if (chooses(user, at->result, &outcome))
       last = user;
   return last;
+}
+
+static bool is_discarded_within(const gt_spirv_survey *survey, uint32_t value,
+                                unsigned *steps_left) {
+  bool outcome = false;
+  GT_FOR_SPIRV_LIST (user, gt_spirv_users(survey, value)) {
+    if (!*steps_left || !only_computes(survey, user))
+      return false;
+    --*steps_left;
+    if (!chooses(user, value, &outcome) && !is_discarded_within(survey, user->result, steps_left))
+      return false;
+  }
+  return true;
+}
+
+bool gt_spirv_may_be_discarded(const gt_spirv_survey *survey, uint32_t value) {
+  unsigned steps_left = REACH;
+  return is_discarded_within(survey, value, &steps_left);
 }
 
 static uint32_t has_outcome(gt_spirv_pass *pass, uint32_t condition, bool outcome) {

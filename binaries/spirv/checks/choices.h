@@ -12,4 +12,7 @@ const gt_spirv_instruction *gt_spirv_last_choice(const gt_spirv_survey *survey,
 /* Emits the condition that the value is kept. It goes before the last choice. */
 uint32_t gt_spirv_is_chosen(gt_spirv_pass *pass, const gt_spirv_instruction *load);
 
+/* Whether all that is computed from the value goes through choices, which may throw it away. */
+bool gt_spirv_may_be_discarded(const gt_spirv_survey *survey, uint32_t value);
+
 #endif

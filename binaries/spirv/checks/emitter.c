@@ -77,7 +77,7 @@ SpvStorageClass gt_spirv_buffer_storage(const gt_spirv_emitter *emitter) {
 }
 
 uint32_t gt_spirv_add_word_buffer(gt_spirv_emitter *emitter, gt_check_binding binding,
-                                  uint32_t count) {
+                                  const gt_spirv_instruction *like) {
   gt_spirv_additions *added = emitter->added;
   SpvStorageClass storage = gt_spirv_buffer_storage(emitter);
   bool is_old = storage == SpvStorageClassUniform;
@@ -92,8 +92,10 @@ uint32_t gt_spirv_add_word_buffer(gt_spirv_emitter *emitter, gt_check_binding bi
     emitter->words_block = block;
   }
   uint32_t type = emitter->words_block;
-  if (count)
-    type = gt_spirv_declare(added, SpvOpTypeArray, 0, GT_OPERANDS(type, count));
+  if (like && like->opcode == SpvOpTypeArray)
+    type = gt_spirv_declare(added, SpvOpTypeArray, 0, GT_OPERANDS(type, like->words[3]));
+  else if (like)
+    type = gt_spirv_declare(added, SpvOpTypeRuntimeArray, 0, GT_OPERANDS(type));
   uint32_t buffer = gt_spirv_add_variable(added, storage, type, 0);
   gt_spirv_annotate(added, SpvOpDecorate,
                     GT_OPERANDS(buffer, SpvDecorationDescriptorSet, binding.space));
@@ -105,7 +107,7 @@ uint32_t gt_spirv_add_word_buffer(gt_spirv_emitter *emitter, gt_check_binding bi
 static uint32_t pointer_to(gt_code *code, gt_value at) {
   gt_spirv_emitter *emitter = emitter_of(code);
   if (!emitter->buffer) {
-    emitter->buffer = gt_spirv_add_word_buffer(emitter, emitter->binding, 0);
+    emitter->buffer = gt_spirv_add_word_buffer(emitter, emitter->binding, NULL);
     emitter->buffer_storage = gt_spirv_buffer_storage(emitter);
     gt_spirv_add_name(emitter->added, emitter->buffer, GT_CHECK_BUFFER_NAME);
   }

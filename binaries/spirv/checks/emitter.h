@@ -31,10 +31,10 @@ gt_spirv_emitter gt_spirv_emitter_for(const gt_spirv_survey *survey, gt_spirv_ad
                                       gt_spirv_builder *builder, gt_check_binding binding,
                                       uint32_t buffer);
 
-/* Declares a storage buffer that is an array of words, or an array of `count` such buffers if that
- * constant is not 0. */
+/* Declares a storage buffer that is an array of words, or an array of such buffers with the length
+ * of the type `like` if that is not NULL. */
 uint32_t gt_spirv_add_word_buffer(gt_spirv_emitter *emitter, gt_check_binding binding,
-                                  uint32_t count);
+                                  const gt_spirv_instruction *like);
 /* The storage class of such a buffer, which depends on the module's version. */
 SpvStorageClass gt_spirv_buffer_storage(const gt_spirv_emitter *emitter);
 

@@ -6,6 +6,8 @@
 /* The operands of an OpTypeImage. */
 enum { DIM = 3, ARRAYED = 5, MULTISAMPLED = 6, SAMPLED = 7 };
 enum { CUBE_FACES = 6 };
+/* A storage class that Debian 12's headers lack. */
+#define TILE_ATTACHMENT ((SpvStorageClass)4491)
 
 /* One access. The operands that it lacks are 0. */
 typedef struct texel {
@@ -151,6 +153,8 @@ static const char *obstacle_to(const texel *t, unsigned coordinates) {
     return "its pointer has no type";
   if (gt_spirv_scalar_type(survey, type)->opcode != SpvOpTypeInt || coordinates > 3)
     return "its coordinates are of no usual kind";
+  if (t->path->storage == TILE_ATTACHMENT)
+    return "the size of a tile attachment cannot be asked";
   if (!has_levels(t->type) && !is_absent_or_zero(t, t->level))
     return "the size of a storage image's level cannot be asked";
   return NULL;

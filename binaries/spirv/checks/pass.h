@@ -20,10 +20,11 @@ typedef struct gt_spirv_path {
   SpvStorageClass storage;
   gt_check_memory memory; /* GT_MEMORY_NONE if it is not checked */
   const char *name;
-  GArray *indices;   /* from the root, each an old value, or a word in its place */
-  GArray *bounds;    /* of gt_spirv_bound */
-  uint32_t in_range; /* the condition that none of those fails; GT_ALWAYS if there are none */
-  bool is_divergent; /* it is decorated as NonUniform */
+  GArray *indices;      /* from the root, each an old value, or a word in its place */
+  GArray *bounds;       /* of gt_spirv_bound */
+  uint32_t in_range;    /* the condition that none of those fails; GT_ALWAYS if there are none */
+  uint32_t in_resource; /* the part of that which keeps it inside a buffer that is bound */
+  bool is_divergent;    /* it is decorated as NonUniform */
 } gt_spirv_path;
 
 typedef struct gt_spirv_pass {

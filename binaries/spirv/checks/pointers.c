@@ -159,13 +159,13 @@ static uint32_t ask_words(const walk *w) {
   const uint32_t *set = decoration_of(pass, buffer, SpvDecorationDescriptorSet);
   const uint32_t *binding = decoration_of(pass, buffer, SpvDecorationBinding);
   const gt_spirv_instruction *type = gt_spirv_pointee(pass->survey, buffer);
-  if (!set || !binding || w->descriptors > 1 || type->opcode == SpvOpTypeRuntimeArray)
+  if (!set || !binding || w->descriptors > 1)
     return 0;
   SpvStorageClass storage = gt_spirv_buffer_storage(pass->emitter);
   uint32_t alias = GPOINTER_TO_UINT(g_hash_table_lookup(pass->aliases, GUINT_TO_POINTER(buffer)));
   if (!alias) {
     alias = gt_spirv_add_word_buffer(pass->emitter, (gt_check_binding){0, *set, *binding},
-                                     w->descriptors ? type->words[3] : 0);
+                                     w->descriptors ? type : NULL);
     gt_spirv_annotate(pass->added, SpvOpDecorate, GT_OPERANDS(alias, SpvDecorationNonWritable));
     gt_spirv_add_name(pass->added, alias, w->path->name);
     GT_FOR_SPIRV_ENTRIES (entry, pass->entries)
@@ -186,7 +186,7 @@ static uint32_t declared_length(const walk *w) {
 }
 
 /* How many elements of a fixed array start within the range that is bound; 0 if that is unknown. */
-static uint32_t bound_length(const walk *w) {
+static uint32_t count_bound_elements(const walk *w) {
   gt_spirv_builder *builder = w->pass->builder;
   gt_spirv_additions *added = w->pass->added;
   const uint32_t *stride = decoration_of(w->pass, w->type->result, SpvDecorationArrayStride);
@@ -199,21 +199,20 @@ static uint32_t bound_length(const walk *w) {
       gt_spirv_select(builder, gt_spirv_test(builder, SpvOpULessThan, start, words),
                       gt_spirv_compute(builder, SpvOpISub, words, start), gt_spirv_word(added, 0));
   room = gt_spirv_compute(builder, SpvOpIAdd, room, gt_spirv_word(added, *stride / 4 - 1));
-  uint32_t fit = gt_spirv_compute(builder, SpvOpUDiv, room, gt_spirv_word(added, *stride / 4));
-  uint32_t declared = declared_length(w);
-  return gt_spirv_select(builder, gt_spirv_test(builder, SpvOpULessThan, fit, declared), fit,
-                         declared);
+  return gt_spirv_compute(builder, SpvOpUDiv, room, gt_spirv_word(added, *stride / 4));
 }
 
-/* DXC and glslang keep the count of an append buffer in another buffer, named after it. */
+/* DXC, glslang and Slang keep it in another buffer, named after the first. */
+bool gt_spirv_is_counter(const gt_spirv_path *path) {
+  return g_str_has_prefix(path->name, "counter.var.") || g_str_has_suffix(path->name, "@count") ||
+         g_str_has_suffix(path->name, "_counter");
+}
+
 static bool comes_from_a_counter(gt_spirv_pass *pass, uint32_t index) {
   const gt_spirv_instruction *at = gt_spirv_find(pass->survey, index);
   if (at->opcode == SpvOpBitcast)
     at = gt_spirv_find(pass->survey, at->words[3]);
-  const char *name =
-      at->opcode == SpvOpAtomicIAdd ? gt_spirv_path_of(pass, at->words[3])->name : "";
-  return g_str_has_prefix(name, "counter.var.") || g_str_has_suffix(name, "@count") ||
-         g_str_has_suffix(name, "_counter");
+  return at->opcode == SpvOpAtomicIAdd && gt_spirv_is_counter(gt_spirv_path_of(pass, at->words[3]));
 }
 
 static gt_check_site site_of(const walk *w, uint32_t index) {
@@ -252,6 +251,13 @@ static bool is_proved(const walk *w, uint32_t index) {
   return true;
 }
 
+/* Adds a bound beyond which there may be no memory. Gives the condition that it holds. */
+static uint32_t bound_by_resource(const walk *w, uint32_t index, uint32_t length) {
+  uint32_t holds = gt_spirv_bound_index(w->pass, w->path, site_of(w, index), index, length);
+  w->path->in_resource = gt_spirv_both(w->pass->builder, w->path->in_resource, holds);
+  return holds;
+}
+
 static void check_index_of_last_array(const walk *w, uint32_t index) {
   const gt_spirv_path *path = w->path;
   if (picks_a_descriptor(w))
@@ -261,30 +267,56 @@ static void check_index_of_last_array(const walk *w, uint32_t index) {
     gt_spirv_note(w->pass, w->chain, "its length cannot be asked there", "an access to '%s'",
                   path->name);
   else
-    gt_spirv_bound_index(
-        w->pass, w->path, site_of(w, index), index,
-        ask_length(w, path->root->result, path->storage, w->block->result, w->member));
+    bound_by_resource(
+        w, index, ask_length(w, path->root->result, path->storage, w->block->result, w->member));
+}
+
+/* As in C, `float data[1];` at the end of a block may stand for an array of any length. */
+static bool is_flexible(const walk *w) {
+  const gt_spirv_survey *survey = w->pass->survey;
+  return gt_spirv_member_count(survey, w->type) == 1 &&
+         w->path->indices->len == w->descriptors + 1 &&
+         w->member + 1 == gt_spirv_member_count(survey, w->block);
+}
+
+/* The first array on the way into a storage buffer may run past the range that is bound. False if
+ * the shader cannot ask for that. */
+static bool check_index_of_first_array(const walk *w, uint32_t index) {
+  gt_spirv_pass *pass = w->pass;
+  uint32_t fit = count_bound_elements(w);
+  if (!fit)
+    return false;
+  if (is_flexible(w) || is_proved(w, index)) {
+    bound_by_resource(w, index, fit);
+    return true;
+  }
+  uint32_t declared = declared_length(w);
+  uint32_t length = gt_spirv_select(
+      pass->builder, gt_spirv_test(pass->builder, SpvOpULessThan, fit, declared), fit, declared);
+  gt_spirv_bound_index(pass, w->path, site_of(w, index), index, length);
+  w->path->in_resource =
+      gt_spirv_both(pass->builder, w->path->in_resource, gt_spirv_is_below(pass, index, fit));
+  return true;
 }
 
 /* Gives the index to use. */
 static uint32_t check_index(const walk *w, uint32_t index) {
   SpvOp kind = w->type->opcode;
+  gt_check_memory memory = w->path->memory;
   if (kind == SpvOpTypeRuntimeArray)
     check_index_of_last_array(w, index);
   if (kind != SpvOpTypeArray && kind != SpvOpTypeVector && kind != SpvOpTypeMatrix)
     return index;
   bool is_first_in_buffer =
-      kind == SpvOpTypeArray && w->path->memory == GT_MEMORY_BUFFER && w->block && !w->arrays;
-  uint32_t length = is_first_in_buffer ? bound_length(w) : 0;
-  if (is_first_in_buffer && !length)
-    gt_spirv_note(w->pass, NULL, "the shader cannot ask for it",
-                  "the size of the range that is bound to '%s'", w->path->name);
-  if (!length && is_proved(w, index))
+      kind == SpvOpTypeArray && memory == GT_MEMORY_BUFFER && w->block && !w->arrays;
+  if ((is_first_in_buffer && check_index_of_first_array(w, index)) || is_proved(w, index))
     return index;
-  gt_check_site site = site_of(w, index);
+  if (picks_a_descriptor(w))
+    return zero_unless(w, bound_by_resource(w, index, declared_length(w)), index);
   uint32_t holds =
-      gt_spirv_bound_index(w->pass, w->path, site, index, length ? length : declared_length(w));
-  return zero_unless(w, holds, index);
+      gt_spirv_bound_index(w->pass, w->path, site_of(w, index), index, declared_length(w));
+  bool is_inside_buffer = memory == GT_MEMORY_BUFFER || memory == GT_MEMORY_CONSTANTS;
+  return is_inside_buffer ? index : zero_unless(w, holds, index);
 }
 
 /* A variable pointer may rightly point past the end, as long as nothing accesses it there. */

@@ -189,11 +189,23 @@ static const gt_spirv_entry *shadowed_entry(gt_spirv_shared *shared, uint32_t fu
   return NULL;
 }
 
+/* The shader's own barrier may order only shared memory, and the shadow lies in a buffer. Without a
+ * second barrier, a read could find its cell before an earlier store had marked it. */
+static void pass_barrier(gt_spirv_shared *shared) {
+  gt_spirv_pass *pass = shared->pass;
+  gt_code *code = &pass->emitter->code;
+  gt_shadow_barrier(code, &shared->plan);
+  GT_FOR_SPIRV_ENTRIES (entry, pass->entries)
+    if (!gt_spirv_has_groups(entry) && gt_spirv_reaches(entry, pass->function))
+      return;
+  code->barrier(code);
+}
+
 void gt_spirv_shadow_control(gt_spirv_shared *shared, const gt_spirv_instruction *at) {
   if (at->opcode == SpvOpFunction && (shared->entry = shadowed_entry(shared, at->result)))
     enter(shared);
   else if (gt_spirv_is_group_barrier(shared->pass->survey, at))
-    gt_shadow_barrier(&shared->pass->emitter->code, &shared->plan);
+    pass_barrier(shared);
   else if ((at->opcode == SpvOpReturn && shared->entry) || at->opcode == SpvOpEmitMeshTasksEXT)
     leave(shared);
 }

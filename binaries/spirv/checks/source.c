@@ -136,11 +136,47 @@ static const char *keep(gt_spirv_source *source, char *name) {
   return kept;
 }
 
-/* Clang names a resource's variable after the string that holds its name. */
-static const char *without_suffix(gt_spirv_source *source, const char *name) {
-  if (!g_str_has_suffix(name, ".str"))
-    return name;
-  return keep(source, g_strndup(name, strlen(name) - strlen(".str")));
+/* Takes off what compilers add to a name. Clang names a resource's variable after the string that
+ * holds its name, DXC has a prefix for each kind of parameter, and glslang copies a constant array
+ * to a variable before it takes an element. */
+static const char *as_in_source(gt_spirv_source *source, const char *name) {
+  static const char *const prefixes[] = {"in.var.", "out.var.", "param.var."};
+  for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+    if (g_str_has_prefix(name, prefixes[i]))
+      return name + strlen(prefixes[i]);
+  if (g_str_has_suffix(name, ".str"))
+    return keep(source, g_strndup(name, strlen(name) - strlen(".str")));
+  return strcmp(name, "indexable") == 0 ? "(a constant array)" : name;
+}
+
+/* The built-in outputs that are floats or arrays, to which DXC gives no name. */
+static const char *builtin_name(const gt_spirv_survey *survey, uint32_t variable) {
+  static const struct {
+    SpvBuiltIn builtin;
+    const char *name;
+  } names[] = {{SpvBuiltInPosition, "Position"},
+               {SpvBuiltInPointSize, "PointSize"},
+               {SpvBuiltInClipDistance, "ClipDistance"},
+               {SpvBuiltInCullDistance, "CullDistance"},
+               {SpvBuiltInTessLevelOuter, "TessLevelOuter"},
+               {SpvBuiltInTessLevelInner, "TessLevelInner"},
+               {SpvBuiltInFragDepth, "FragDepth"},
+               {SpvBuiltInPrimitivePointIndicesEXT, "PrimitivePointIndices"},
+               {SpvBuiltInPrimitiveLineIndicesEXT, "PrimitiveLineIndices"},
+               {SpvBuiltInPrimitiveTriangleIndicesEXT, "PrimitiveTriangleIndices"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+    if (gt_spirv_is_builtin(survey, variable, names[i].builtin))
+      return names[i].name;
+  return NULL;
+}
+
+static char *describe_nameless(const gt_spirv_survey *survey, uint32_t id) {
+  const uint32_t *set = gt_spirv_decoration(survey, id, GT_NO_MEMBER, SpvDecorationDescriptorSet);
+  const uint32_t *binding = gt_spirv_decoration(survey, id, GT_NO_MEMBER, SpvDecorationBinding);
+  const uint32_t *location = gt_spirv_decoration(survey, id, GT_NO_MEMBER, SpvDecorationLocation);
+  if (set && binding)
+    return g_strdup_printf("binding %u of set %u", *binding, *set);
+  return location ? g_strdup_printf("location %u", *location) : g_strdup_printf("%%%u", id);
 }
 
 const char *gt_spirv_variable_name(gt_spirv_source *source, uint32_t variable, uint32_t member) {
@@ -150,14 +186,17 @@ const char *gt_spirv_variable_name(gt_spirv_source *source, uint32_t variable, u
     name = gt_spirv_name(survey, gt_spirv_pointee(survey, variable)->result, member);
   if (!name)
     name = g_hash_table_lookup(source->names, GUINT_TO_POINTER(variable));
-  if (name)
-    return without_suffix(source, name);
-  const uint32_t *set =
-      gt_spirv_decoration(survey, variable, GT_NO_MEMBER, SpvDecorationDescriptorSet);
-  const uint32_t *binding =
-      gt_spirv_decoration(survey, variable, GT_NO_MEMBER, SpvDecorationBinding);
-  return keep(source, set && binding ? g_strdup_printf("binding %u of set %u", *binding, *set)
-                                     : g_strdup_printf("%%%u", variable));
+  if (!name)
+    name = builtin_name(survey, variable);
+  return name ? as_in_source(source, name) : keep(source, describe_nameless(survey, variable));
+}
+
+const char *gt_spirv_vector_name(gt_spirv_source *source, uint32_t value) {
+  const gt_spirv_instruction *load = gt_spirv_find(source->survey, value);
+  const gt_spirv_instruction *from = gt_spirv_find(source->survey, gt_spirv_operand(load, 0));
+  if (load->opcode != SpvOpLoad || from->opcode != SpvOpVariable)
+    return "(a vector)";
+  return gt_spirv_variable_name(source, from->result, GT_NO_MEMBER);
 }
 
 const char *gt_spirv_member_name(gt_spirv_source *source, const char *whole, const char *member) {

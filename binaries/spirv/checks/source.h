@@ -16,6 +16,8 @@ gt_check_place gt_spirv_place(const gt_spirv_source *source, const gt_spirv_inst
 /* What a report calls a variable or a parameter. GLSL's blocks need have no name of their own, so
  * `member` says which of a block's members is meant. With no names it is the binding or the id. */
 const char *gt_spirv_variable_name(gt_spirv_source *source, uint32_t variable, uint32_t member);
+/* What a report calls a vector that is a value: the variable that it was loaded from, if any. */
+const char *gt_spirv_vector_name(gt_spirv_source *source, uint32_t value);
 /* "whole.member", which lasts as long as `source`. */
 const char *gt_spirv_member_name(gt_spirv_source *source, const char *whole, const char *member);
 
