@@ -13,6 +13,7 @@ target_sources(gputoken-dxil PRIVATE
   operations.c
   pass.c
   ranges.c
+  resource_arrays.c
   resources.c
   shader.c
   shared.c

@@ -29,11 +29,11 @@ static unsigned doubtful_dimensions(const gt_dx_pass *pass, LLVMValueRef instruc
 
 /* DXC splits an access to a vector or a struct into one for each scalar. Those have the same name
  * here, and are checked once. */
-static GBytes *name_of_check(const gt_dx_pass *pass, uint32_t key, gt_dx_gate gate,
+static GBytes *name_of_check(const gt_dx_pass *pass, uint32_t key, LLVMValueRef is_used,
                              const gt_dx_bounds *bounds) {
   GByteArray *name = g_byte_array_new();
-  uintptr_t words[] = {pass->stretch, key,           (uintptr_t)gate.condition,
-                       gate.value,    bounds->reach, (uintptr_t)bounds->excused};
+  uintptr_t words[] = {pass->stretch, key, (uintptr_t)is_used, bounds->reach,
+                       (uintptr_t)bounds->excused};
   g_byte_array_append(name, (const guint8 *)words, sizeof words);
   g_byte_array_append(name, (const guint8 *)bounds->indices, bounds->count * sizeof(void *));
   g_byte_array_append(name, (const guint8 *)bounds->sizes, bounds->count * sizeof(void *));
@@ -63,13 +63,13 @@ LLVMValueRef gt_dx_check_bounds(gt_dx_pass *pass, LLVMValueRef instruction, gt_c
   /* With too many dimensions for a tally, the first doubtful ones are reported. */
   unsigned reported = bounds->count <= MOST_REPORTED ? (1U << bounds->count) - 1 : doubtful;
   site.kind = GT_SITE_OVERFLOW;
-  site.place = gt_dx_place_of(pass, instruction);
+  if (!site.place.file && !site.place.instruction)
+    site.place = gt_dx_place_of(pass, instruction);
   site.dimensions = MIN((unsigned)__builtin_popcount(reported), MOST_REPORTED);
   uint32_t key = gt_add_check_site(pass->checks, &site);
 
-  gt_dx_gate gate =
-      site.access == GT_ACCESS_READ ? gt_dx_gate_of(pass->analyses, instruction) : (gt_dx_gate){0};
-  g_autoptr(GBytes) name = name_of_check(pass, key, gate, bounds);
+  LLVMValueRef is_used = gt_dx_build_is_used(pass, instruction);
+  g_autoptr(GBytes) name = name_of_check(pass, key, is_used, bounds);
   LLVMValueRef is_outside = g_hash_table_lookup(pass->compared, name);
   if (is_outside)
     return is_outside;
@@ -87,7 +87,7 @@ LLVMValueRef gt_dx_check_bounds(gt_dx_pass *pass, LLVMValueRef instruction, gt_c
       details[words++].pointer = bounds->sizes[i];
     }
   }
-  LLVMValueRef fails = gt_dx_both(pass, is_outside, gt_dx_build_gate(pass->emitter->builder, gate));
+  LLVMValueRef fails = gt_dx_both(pass, is_outside, is_used);
   fails = gt_dx_both(pass, fails, gt_dx_not(pass, bounds->excused));
   gt_dx_fail_if(pass, instruction, fails, key, details, words);
   g_hash_table_insert(pass->compared, g_steal_pointer(&name), is_outside);

@@ -16,8 +16,8 @@ typedef struct gt_dx_bounds {
 
 /* Leaves out an index that is NULL. */
 void gt_dx_add_bound(gt_dx_bounds *bounds, LLVMValueRef index, LLVMValueRef size);
-/* Lists the failure, for which `site` needs no kind, place or dimensions. Gives the condition that
- * some index is out of range, or NULL if that cannot be. */
+/* Lists the failure, for which `site` needs no kind or dimensions, and a place only if that is not
+ * the instruction's. Gives the condition that some index is out of range, or NULL if that cannot be. */
 LLVMValueRef gt_dx_check_bounds(gt_dx_pass *pass, LLVMValueRef instruction, gt_check_site site,
                                 const gt_dx_bounds *bounds);
 

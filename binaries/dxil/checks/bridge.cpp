@@ -37,6 +37,11 @@ bool gt_dominates(gt_analyses *analyses, LLVMValueRef value, LLVMValueRef instru
   return analyses->Dominators.dominates(unwrap(value), unwrap<Instruction>(instruction));
 }
 
+LLVMValueRef gt_common_dominator(gt_analyses *analyses, LLVMValueRef one, LLVMValueRef other) {
+  return wrap(analyses->Dominators.findNearestCommonDominator(unwrap<Instruction>(one),
+                                                              unwrap<Instruction>(other)));
+}
+
 LLVMValueRef gt_before_loop(gt_analyses *analyses, LLVMValueRef instruction) {
   Loop *Around = analyses->Loops.getLoopFor(unwrap<Instruction>(instruction)->getParent());
   if (!Around)
@@ -54,6 +59,10 @@ gt_range gt_known_range(gt_analyses *analyses, LLVMValueRef value, LLVMValueRef 
   if (Range.isEmptySet())
     Range = ConstantRange::getFull(Range.getBitWidth());
   return {Range.getSignedMin().getSExtValue(), Range.getSignedMax().getSExtValue()};
+}
+
+bool gt_may_write_memory(LLVMValueRef instruction) {
+  return unwrap<Instruction>(instruction)->mayWriteToMemory();
 }
 
 LLVMBasicBlockRef gt_split_block(LLVMValueRef instruction) {

@@ -16,6 +16,8 @@ void gt_analyses_dispose(gt_analyses *analyses);
 
 /* Whether an instruction may use a value. */
 bool gt_dominates(gt_analyses *analyses, LLVMValueRef value, LLVMValueRef instruction);
+/* The last instruction that all paths to both of these run; it may be one of them. */
+LLVMValueRef gt_common_dominator(gt_analyses *analyses, LLVMValueRef one, LLVMValueRef other);
 /* The last instruction that all paths run before the innermost loop around this one; or NULL. */
 LLVMValueRef gt_before_loop(gt_analyses *analyses, LLVMValueRef instruction);
 
@@ -26,6 +28,9 @@ typedef struct gt_range {
 
 /* What the branches and the loops around an instruction say of an integer of at most 64 bits. */
 gt_range gt_known_range(gt_analyses *analyses, LLVMValueRef value, LLVMValueRef instruction);
+
+/* Unlike a side effect, this is not found in each call that lacks `willreturn`, as DXIL's all do. */
+bool gt_may_write_memory(LLVMValueRef instruction);
 
 /* Moves an instruction and all after it to a new block, to which the old one branches. */
 LLVMBasicBlockRef gt_split_block(LLVMValueRef instruction);

@@ -29,6 +29,9 @@ static void survey_variable(gt_dx_pass *pass, gt_dx_shared *shared, LLVMValueRef
                         .memory = gt_dx_is_shared(variable) ? GT_MEMORY_SHARED : GT_MEMORY_LOCAL,
                         .name = gt_dx_variable_name(variable)};
   gt_dx_emit_before(pass->emitter, access);
+  if (LLVMIsAPHINode(variable) || LLVMIsASelectInst(variable))
+    gt_note_unchecked(pass->checks, "an access to an array", "its address is a choice of several",
+                      gt_dx_place_of(pass, access));
   gt_dx_bounds bounds = {0};
   if (!gt_dx_indices_of(pass, address, &bounds))
     gt_dx_note_unchecked(pass, "it has too many dimensions", "the last indices into '%s'",
@@ -44,7 +47,19 @@ static void survey_variable(gt_dx_pass *pass, gt_dx_shared *shared, LLVMValueRef
 static bool may_end_thread(LLVMValueRef instruction) {
   gt_dx_opcode opcode = gt_dx_opcode_of(instruction);
   return opcode == GT_DX_DISCARD || opcode == GT_DX_IGNORE_HIT || opcode == GT_DX_END_SEARCH ||
-         opcode == GT_DX_REPORT_HIT || (opcode == GT_DX_NONE && LLVMIsACallInst(instruction));
+         opcode == GT_DX_REPORT_HIT || opcode == GT_DX_DISPATCH_MESH ||
+         (opcode == GT_DX_NONE && LLVMIsACallInst(instruction));
+}
+
+/* The survey adds instructions and moves some, so it goes by a list. */
+static GPtrArray *own_instructions(const gt_dx_pass *pass, LLVMValueRef function) {
+  GPtrArray *instructions = g_ptr_array_new();
+  GT_FOR_BLOCKS (block, function) {
+    GT_FOR_INSTRUCTIONS (instruction, block)
+      if (gt_dx_is_own(pass, instruction))
+        g_ptr_array_add(instructions, instruction);
+  }
+  return instructions;
 }
 
 static void survey_function(gt_dx_pass *pass, gt_dx_shared *shared, const GArray *root_descriptors,
@@ -52,16 +67,15 @@ static void survey_function(gt_dx_pass *pass, gt_dx_shared *shared, const GArray
   gt_dx_mark_thread_ranges(pass->shader, function);
   pass->analyses = gt_analyses_create(function);
   g_auto(gt_dx_resource_survey) resources = gt_dx_start_resource_survey(pass, root_descriptors);
-  GT_FOR_BLOCKS (block, function) {
-    GT_FOR_INSTRUCTIONS (instruction, block) {
-      if (!g_hash_table_contains(pass->numbers, instruction))
-        continue;
-      if (!gt_dx_survey_resource(&resources, instruction) && gt_dx_address_of(instruction))
-        survey_variable(pass, shared, instruction);
-      if (pass->checks->wanted & GT_CHECK_NAN)
-        gt_dx_survey_nans(pass, instruction);
-      pass->stretch += may_end_thread(instruction) || LLVMIsATerminatorInst(instruction);
-    }
+  g_autoptr(GPtrArray) instructions = own_instructions(pass, function);
+  for (unsigned i = 0; i < instructions->len; i++) {
+    LLVMValueRef instruction = instructions->pdata[i];
+    gt_dx_survey_resource(&resources, instruction);
+    if (gt_dx_address_of(instruction) && !gt_dx_view_of(pass->shader, instruction).resource)
+      survey_variable(pass, shared, instruction);
+    if (pass->checks->wanted & GT_CHECK_NAN)
+      gt_dx_survey_nans(pass, instruction);
+    pass->stretch += may_end_thread(instruction) || LLVMIsATerminatorInst(instruction);
   }
   gt_analyses_dispose(g_steal_pointer(&pass->analyses));
   gt_dx_unmark_thread_ranges(function);

@@ -130,12 +130,19 @@ static void set(gt_code *code, gt_variable variable, gt_value word) {
 
 /* The check buffer. */
 
+LLVMValueRef gt_dx_after_locals(LLVMValueRef function) {
+  LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+  while (LLVMIsAAllocaInst(first))
+    first = LLVMGetNextInstruction(first);
+  return first;
+}
+
 LLVMValueRef gt_dx_buffer_handle(gt_dx_emitter *emitter, LLVMValueRef function) {
   LLVMValueRef handle = g_hash_table_lookup(emitter->handles, function);
   if (handle)
     return handle;
   g_autoptr(gt_builder) builder = LLVMCreateBuilderInContext(LLVMGetTypeContext(emitter->word));
-  gt_build_before(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+  gt_build_before(builder, gt_dx_after_locals(function));
   handle = gt_dx_build_buffer_handle(builder, emitter->shader, emitter->buffer);
   g_hash_table_insert(emitter->handles, function, handle);
   return handle;

@@ -26,6 +26,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gt_dx_emitter, gt_dx_clear_emitter)
 
 /* Puts both the builder and `code` before an instruction. */
 void gt_dx_emit_before(gt_dx_emitter *emitter, LLVMValueRef instruction);
+/* A function's first instruction that is no alloca. */
+LLVMValueRef gt_dx_after_locals(LLVMValueRef function);
 /* The check buffer's handle, which is made once at the start of each function that needs it. */
 LLVMValueRef gt_dx_buffer_handle(gt_dx_emitter *emitter, LLVMValueRef function);
 

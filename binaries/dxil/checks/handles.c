@@ -26,14 +26,14 @@ static bool makes_handle_of(LLVMValueRef origin, const gt_dx_resource *resource)
          constant_field(binding, FIRST_REGISTER) == resource->first_register;
 }
 
-static bool wraps_handle(LLVMValueRef value) {
+bool gt_dx_wraps_handle(LLVMValueRef value) {
   gt_dx_opcode opcode = gt_dx_opcode_of(value);
   return opcode == GT_DX_ANNOTATE_HANDLE || opcode == GT_DX_HANDLE_FOR_LIBRARY;
 }
 
 gt_dx_view gt_dx_view_of(const gt_dx_shader *shader, LLVMValueRef handle) {
   gt_dx_view view = {.origin = handle, .name = "(a parameter)"};
-  while (wraps_handle(view.origin))
+  while (gt_dx_wraps_handle(view.origin))
     view.origin = LLVMGetOperand(view.origin, GT_DX_HANDLE);
   if (gt_dx_opcode_of(view.origin) == GT_DX_HANDLE_FROM_HEAP)
     view.name = gt_dx_constant(LLVMGetOperand(view.origin, 2)) ? "SamplerDescriptorHeap"
@@ -68,7 +68,7 @@ static bool is_repeatable(LLVMValueRef value) {
     LLVMValueRef variable = LLVMIsAGlobalVariable(LLVMGetOperand(value, 0));
     return variable && LLVMIsDeclaration(variable) && LLVMIsGlobalConstant(variable);
   }
-  return wraps_handle(value) || opcode == GT_DX_CREATE_HANDLE ||
+  return gt_dx_wraps_handle(value) || opcode == GT_DX_CREATE_HANDLE ||
          opcode == GT_DX_HANDLE_FROM_BINDING;
 }
 
@@ -79,7 +79,7 @@ static bool can_have_at(const gt_dx_pass *pass, LLVMValueRef handle, LLVMValueRe
     return true;
   if (!is_repeatable(handle))
     return false;
-  if (wraps_handle(handle))
+  if (gt_dx_wraps_handle(handle))
     return can_have_at(pass, LLVMGetOperand(handle, GT_DX_HANDLE), place);
   for (int i = 0; i < LLVMGetNumOperands(handle); i++)
     if (!LLVMIsAConstant(LLVMGetOperand(handle, (unsigned)i)))
@@ -91,7 +91,7 @@ static LLVMValueRef have_at(const gt_dx_pass *pass, LLVMValueRef handle, LLVMVal
   if (gt_dominates(pass->analyses, handle, place))
     return handle;
   LLVMValueRef copy = LLVMInstructionClone(handle);
-  if (wraps_handle(handle))
+  if (gt_dx_wraps_handle(handle))
     LLVMSetOperand(copy, GT_DX_HANDLE, have_at(pass, LLVMGetOperand(handle, GT_DX_HANDLE), place));
   LLVMInsertIntoBuilder(pass->emitter->builder, copy);
   return copy;
@@ -102,20 +102,43 @@ static bool has_levels(gt_dx_shape shape) {
          shape != GT_DX_TEXTURE_2D_MS_ARRAY;
 }
 
+/* Gives a place before all the loops that the handle allows. */
+static LLVMValueRef outside_loops(const gt_dx_pass *pass, LLVMValueRef handle, LLVMValueRef place) {
+  for (LLVMValueRef earlier;
+       (earlier = gt_before_loop(pass->analyses, place)) && can_have_at(pass, handle, earlier);)
+    place = earlier;
+  return place;
+}
+
 /* It is not asked at the function's start, since a descriptor that the shader does not reach need
  * not be valid. */
 static LLVMValueRef ask(const gt_dx_pass *pass, LLVMValueRef access, gt_dx_shape shape) {
   gt_dx_emitter *emitter = pass->emitter;
   LLVMValueRef handle = LLVMGetOperand(access, GT_DX_HANDLE);
-  LLVMValueRef place = access;
-  for (LLVMValueRef earlier;
-       (earlier = gt_before_loop(pass->analyses, place)) && can_have_at(pass, handle, earlier);)
-    place = earlier;
+  LLVMValueRef place = outside_loops(pass, handle, access);
   gt_dx_emit_before(emitter, place);
   LLVMTypeRef type = gt_dx_struct(LLVMGetValueContext(access), "dx.types.Dimensions", DIMENSIONS);
   LLVMValueRef level = has_levels(shape) ? gt_dx_word(emitter, 0) : LLVMGetUndef(emitter->word);
   return gt_dx_build(emitter->builder, "getDimensions", GT_DX_READS, type, GT_DX_GET_DIMENSIONS,
                      have_at(pass, handle, place), level, NULL);
+}
+
+/* Moves a query up, if need be, to where the paths to its earlier accesses and to this one part. */
+static bool make_serve(const gt_dx_pass *pass, const query *q, LLVMValueRef access) {
+  if (gt_dominates(pass->analyses, q->call, access))
+    return true;
+  LLVMValueRef handle = LLVMGetOperand(q->call, GT_DX_HANDLE);
+  LLVMValueRef place = gt_common_dominator(pass->analyses, q->call, access);
+  if (place == q->call || !can_have_at(pass, handle, place))
+    return false;
+  place = outside_loops(pass, handle, place);
+  gt_dx_emit_before(pass->emitter, place);
+  LLVMSetOperand(q->call, GT_DX_HANDLE, have_at(pass, handle, place));
+  gt_move_before(q->call, place);
+  for (unsigned i = 0; i < DIMENSIONS; i++)
+    if (q->components[i])
+      gt_move_before(q->components[i], place);
+  return true;
 }
 
 static query *query_for(const gt_dx_pass *pass, gt_dx_queries *queries, LLVMValueRef access,
@@ -125,7 +148,7 @@ static query *query_for(const gt_dx_pass *pass, gt_dx_queries *queries, LLVMValu
   for (unsigned i = 0; i < queries->len; i++) {
     query *earlier = &g_array_index(queries, query, i);
     if (earlier->subject == subject && earlier->shape == view->shape &&
-        gt_dominates(pass->analyses, earlier->call, access))
+        make_serve(pass, earlier, access))
       return earlier;
   }
   query new = {subject, view->shape, ask(pass, access, view->shape)};

@@ -15,13 +15,15 @@ typedef struct gt_dx_view {
 } gt_dx_view;
 
 gt_dx_view gt_dx_view_of(const gt_dx_shader *shader, LLVMValueRef handle);
+/* Whether it is a later step than the origin in the making of a handle. */
+bool gt_dx_wraps_handle(LLVMValueRef value);
 
 /* The queries of sizes that the function being surveyed has made. */
 typedef GArray gt_dx_queries;
 gt_dx_queries *gt_dx_new_queries(void);
 
-/* What GetDimensions gives for the first level of an access's resource. It is asked outside loops,
- * and not again where the answer is known. */
+/* What GetDimensions gives for the first level of an access's resource. A function asks that once
+ * for each resource, and outside loops. */
 LLVMValueRef gt_dx_size_of(gt_dx_pass *pass, gt_dx_queries *queries, LLVMValueRef access,
                            const gt_dx_view *view, unsigned component);
 

@@ -71,8 +71,6 @@ bool gt_dx_is_group_barrier(LLVMValueRef instruction) {
   case GT_DX_BARRIER_BY_HANDLE:
   case GT_DX_BARRIER_BY_RECORD:
     return gt_dx_constant(LLVMGetOperand(instruction, 2)) & GT_DX_SYNC_GROUP;
-  case GT_DX_DISPATCH_MESH:
-    return true;
   default:
     return false;
   }

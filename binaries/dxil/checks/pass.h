@@ -29,6 +29,11 @@ gt_dx_pass gt_dx_start_pass(gt_dx_emitter *emitter, gt_shader_checks *checks);
 void gt_dx_clear_pass(gt_dx_pass *pass);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gt_dx_pass, gt_dx_clear_pass)
 
+/* Whether an instruction is the shader's, and not a check's. */
+static inline bool gt_dx_is_own(const gt_dx_pass *pass, LLVMValueRef instruction) {
+  return g_hash_table_contains(pass->numbers, instruction);
+}
+
 gt_check_place gt_dx_place_of(const gt_dx_pass *pass, LLVMValueRef instruction);
 /* Lists what gets no check, and why. */
 G_GNUC_PRINTF(3, 4)

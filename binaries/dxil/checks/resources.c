@@ -56,13 +56,12 @@ typedef struct resource_access {
 
 gt_dx_resource_survey gt_dx_start_resource_survey(gt_dx_pass *pass,
                                                   const GArray *root_descriptors) {
-  return (gt_dx_resource_survey){pass, root_descriptors, gt_dx_new_queries(),
-                                 g_hash_table_new(NULL, NULL)};
+  return (gt_dx_resource_survey){pass, root_descriptors, gt_dx_new_queries(), gt_dx_new_picks()};
 }
 
 void gt_dx_clear_resource_survey(gt_dx_resource_survey *survey) {
   g_array_unref(survey->queries);
-  g_hash_table_unref(survey->bad_indices);
+  g_hash_table_unref(survey->picks);
 }
 
 static LLVMValueRef word_at(const gt_dx_pass *pass, LLVMValueRef instruction, unsigned index) {
@@ -231,7 +230,7 @@ static void check_access(gt_dx_resource_survey *survey, LLVMValueRef call, const
   gt_dx_pass *pass = survey->pass;
   gt_dx_view view = gt_dx_view_of(pass->shader, LLVMGetOperand(call, GT_DX_HANDLE));
   resource_access a = {survey, pass, call, op, view, {.access = op->access, .name = view.name}};
-  a.bad_index = g_hash_table_lookup(survey->bad_indices, view.origin);
+  a.bad_index = gt_dx_is_bad_pick(survey->picks, &view);
   if (a.bad_index && op->access != GT_ACCESS_READ)
     gt_dx_skip_if(pass, call, a.bad_index);
   if (is_ours(view.name) ||
@@ -251,68 +250,10 @@ static void check_access(gt_dx_resource_survey *survey, LLVMValueRef call, const
                       gt_dx_place_of(pass, call));
 }
 
-/* Arrays of resources. */
-
-/* `holder` has the index, which counts from `first`. A bad one is replaced by the first, so that
- * the handle stays a plain one and whatever samples through it stays in uniform control flow. */
-static void check_index(gt_dx_resource_survey *survey, const gt_dx_view *view, LLVMValueRef holder,
-                        unsigned operand, uint32_t first) {
-  gt_dx_pass *pass = survey->pass;
-  LLVMBuilderRef builder = pass->emitter->builder;
-  LLVMValueRef index = word_at(pass, holder, operand);
-  if (!index || LLVMIsAConstant(index))
-    return;
-  if (view->resource->count == GT_DX_UNBOUNDED) {
-    gt_dx_note_unchecked(pass, "it is declared without a size", "indices into '%s'", view->name);
-    return;
-  }
-  gt_dx_emit_before(pass->emitter, view->origin);
-  LLVMValueRef start = gt_dx_word(pass->emitter, first);
-  gt_dx_bounds bounds = {0};
-  gt_dx_add_bound(&bounds, first ? LLVMBuildSub(builder, index, start, "") : index,
-                  gt_dx_word(pass->emitter, view->resource->count));
-  gt_check_site site = {
-      .access = GT_ACCESS_INDEX, .memory = GT_MEMORY_RESOURCE_ARRAY, .name = view->name};
-  LLVMValueRef is_bad = gt_dx_check_bounds(pass, view->origin, site, &bounds);
-  if (!is_bad)
-    return;
-  LLVMValueRef safe = LLVMBuildSelect(builder, is_bad, start, index, "");
-  if (holder != view->origin) {
-    holder = LLVMInstructionClone(holder);
-    LLVMInsertIntoBuilder(builder, holder);
-    LLVMSetOperand(view->origin, 0, holder);
-  }
-  LLVMSetOperand(holder, operand, safe);
-  g_hash_table_insert(survey->bad_indices, view->origin, is_bad);
-}
-
-static bool survey_origin(gt_dx_resource_survey *survey, LLVMValueRef origin) {
-  gt_dx_opcode opcode = gt_dx_opcode_of(origin);
-  gt_dx_view view = gt_dx_view_of(survey->pass->shader, origin);
-  if (opcode == GT_DX_HANDLE_FROM_HEAP)
-    gt_dx_note_unchecked(survey->pass, "a shader cannot ask for the size of a descriptor heap",
-                         "indices into '%s'", view.name);
-  if (!view.resource)
-    return false;
-  if (!LLVMIsALoadInst(origin)) {
-    unsigned operand = opcode == GT_DX_CREATE_HANDLE ? 3 : 2;
-    check_index(survey, &view, origin, operand, view.resource->first_register);
-  } else if (LLVMIsAGetElementPtrInst(LLVMGetOperand(origin, 0))) {
-    LLVMValueRef address = LLVMGetOperand(origin, 0);
-    check_index(survey, &view, address, (unsigned)LLVMGetNumOperands(address) - 1, 0);
-  }
-  return true;
-}
-
-bool gt_dx_survey_resource(gt_dx_resource_survey *survey, LLVMValueRef instruction) {
+void gt_dx_survey_resource(gt_dx_resource_survey *survey, LLVMValueRef instruction) {
+  gt_dx_survey_picks(survey->pass, survey->picks, instruction);
   gt_dx_opcode opcode = gt_dx_opcode_of(instruction);
   for (const operation *op = operations; op < operations + G_N_ELEMENTS(operations); op++)
-    if (op->opcode == opcode) {
+    if (op->opcode == opcode)
       check_access(survey, instruction, op);
-      return true;
-    }
-  bool may_be_origin = opcode == GT_DX_CREATE_HANDLE || opcode == GT_DX_HANDLE_FROM_BINDING ||
-                       opcode == GT_DX_HANDLE_FROM_HEAP ||
-                       (survey->pass->shader->is_library && LLVMIsALoadInst(instruction));
-  return may_be_origin && survey_origin(survey, instruction);
 }

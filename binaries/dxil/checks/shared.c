@@ -74,10 +74,8 @@ static void add_group(gt_dx_shared *shared, const gt_call_graph *graph, LLVMValu
   LLVMValueRef function = LLVMIsAFunction(gt_dx_field(entry_point, GT_DX_FUNCTION));
   if (!function || LLVMIsDeclaration(function) || !gt_dx_group_size(entry_point))
     return;
-  group g = {entry_point, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)),
+  group g = {entry_point, gt_dx_after_locals(function),
              .knows_waves = gt_dx_fixes_wave_size(entry_point)};
-  while (LLVMIsAAllocaInst(g.start))
-    g.start = LLVMGetNextInstruction(g.start);
 
   g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
   g_hash_table_add(reached, function);
@@ -281,15 +279,23 @@ void gt_dx_survey_shared(gt_dx_shared *shared, LLVMValueRef access, const gt_dx_
     a.bits = stored_bits(pass->emitter, access);
   add_sites(shared, access, variable, &a);
 
-  gt_dx_gate gate =
-      LLVMIsALoadInst(access) ? gt_dx_gate_of(pass->analyses, access) : (gt_dx_gate){0};
-  LLVMValueRef is_inside = gt_dx_not(pass, is_outside);
-  listed_access listed = {
-      access, gt_dx_both(pass, is_inside, gt_dx_build_gate(pass->emitter->builder, gate)), a};
+  LLVMValueRef is_used = gt_dx_build_is_used(pass, access);
+  listed_access listed = {access, gt_dx_both(pass, gt_dx_not(pass, is_outside), is_used), a};
   g_array_append_val(shared->accesses, listed);
 }
 
 /* Writing. */
+
+/* A driver may end the threads at DispatchMesh, as Vulkan does. */
+static GPtrArray *ends_of(LLVMValueRef function) {
+  GPtrArray *ends = g_ptr_array_new();
+  GT_FOR_BLOCKS (block, function) {
+    GT_FOR_INSTRUCTIONS (instruction, block)
+      if (LLVMIsAReturnInst(instruction) || gt_dx_opcode_of(instruction) == GT_DX_DISPATCH_MESH)
+        g_ptr_array_add(ends, instruction);
+  }
+  return ends;
+}
 
 static void write_group(const gt_dx_shared *shared, const group *g) {
   gt_dx_emitter *emitter = shared->pass->emitter;
@@ -310,13 +316,12 @@ static void write_group(const gt_dx_shared *shared, const group *g) {
                   gt_word(&emitter->code, gt_dx_group_size(g->entry_point)), (gt_value){who},
                   gt_word(&emitter->code, shared->elements));
 
-  g_autoptr(GPtrArray) returns = g_ptr_array_new();
-  GT_FOR_BLOCKS (block, gt_function_of(g->start))
-    if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
-      g_ptr_array_add(returns, LLVMGetBasicBlockTerminator(block));
-  for (unsigned i = 0; i < returns->len; i++) {
-    gt_dx_emit_before(emitter, returns->pdata[i]);
+  g_autoptr(GPtrArray) ends = ends_of(gt_function_of(g->start));
+  for (unsigned i = 0; i < ends->len; i++) {
+    gt_dx_emit_before(emitter, ends->pdata[i]);
     gt_shadow_leave(&emitter->code, &shared->plan);
+    if (!LLVMIsAReturnInst(ends->pdata[i]))
+      emitter->code.set(&emitter->code, GT_VARIABLE_SLOT, gt_word(&emitter->code, 0));
   }
 }
 
@@ -328,7 +333,9 @@ void gt_dx_write_shadow(gt_dx_shared *shared) {
   for (unsigned i = 0; i < shared->groups->len; i++)
     write_group(shared, &g_array_index(shared->groups, group, i));
   for (unsigned i = 0; i < shared->barriers->len; i++) {
+    /* The shader's own barrier may not order the accesses to the shadow. */
     gt_dx_emit_before(emitter, shared->barriers->pdata[i]);
+    code->barrier(code);
     gt_shadow_barrier(code, &shared->plan);
   }
   for (unsigned i = 0; i < shared->accesses->len; i++) {

@@ -1,62 +1,117 @@
+/* A gate is a select, an `and` or an `or` that lets a value through only under some condition. A
+ * read is used when all the gates are open on some path from it to a store, a branch or the like. */
 #include "unused_reads.h"
 
-#include "operations.h"
 #include "passes/bridge/analysis.h"
 
-enum { MOST_USES = 64 };
+enum { MOST_VALUES = 256, MOST_STEPS_TO_CONDITION = 6 };
+
+typedef struct gate {
+  LLVMValueRef condition; /* NULL for a use that is no gate */
+  bool opens_if;
+} gate;
 
 typedef struct search {
-  gt_analyses *analyses;
+  gt_dx_pass *pass;
   LLVMValueRef read;
-  gt_dx_gate gate; /* that all the uses so far have passed through */
-  unsigned uses;
+  GHashTable *is_gated;   /* for each value that was visited */
+  GHashTable *conditions; /* under which each of the gated ones is used */
 } search;
 
-/* The gate that this use is, if any. It must be known by the time of the read. */
-static gt_dx_gate gate_at(const search *s, LLVMUseRef use) {
-  LLVMValueRef user = LLVMGetUser(use);
-  unsigned operand = gt_operand_number(use);
-  LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
-  gt_dx_gate gate = {0};
-  if (opcode == LLVMSelect && operand != 0)
-    gate = (gt_dx_gate){LLVMGetOperand(user, 0), operand == 1};
-  else if (opcode == LLVMAnd || opcode == LLVMOr)
-    gate = (gt_dx_gate){LLVMGetOperand(user, 1 - operand), opcode == LLVMAnd};
-  bool is_known = gate.condition &&
-                  LLVMTypeOf(gate.condition) == LLVMInt1TypeInContext(LLVMGetValueContext(user)) &&
-                  gt_dominates(s->analyses, gate.condition, s->read);
-  return is_known ? gate : (gt_dx_gate){0};
+/* A phi is left out, since it may carry a value to a later round of a loop. */
+static bool has_no_effect(LLVMValueRef instruction) {
+  return !gt_may_write_memory(instruction) && !LLVMIsAPHINode(instruction) &&
+         !LLVMIsATerminatorInst(instruction);
 }
 
-/* A phi is left out, since it may carry the value to a later round of a loop. */
-static bool only_computes(LLVMValueRef instruction) {
-  if (LLVMIsACallInst(instruction))
-    return gt_reads_of(instruction) == GT_READS_NOTHING && !gt_has_side_effects(instruction);
-  return LLVMIsABinaryOperator(instruction) || LLVMIsACastInst(instruction) ||
-         LLVMIsACmpInst(instruction) || LLVMIsASelectInst(instruction) ||
-         LLVMIsAExtractValueInst(instruction);
-}
-
-static bool is_gated(search *s, LLVMValueRef value) {
-  GT_FOR_USES (use, value) {
-    if (++s->uses > MOST_USES)
+/* DXC may have put the last steps of a condition after the read. They are then moved before it. */
+static bool have_before_read(const search *s, LLVMValueRef value, unsigned steps) {
+  if (gt_dominates(s->pass->analyses, value, s->read))
+    return true;
+  if (value == s->read || steps == MOST_STEPS_TO_CONDITION || !has_no_effect(value) ||
+      gt_may_read_memory(value) ||
+      LLVMGetInstructionParent(value) != LLVMGetInstructionParent(s->read))
+    return false;
+  for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    if (!have_before_read(s, LLVMGetOperand(value, (unsigned)i), steps + 1))
       return false;
-    gt_dx_gate gate = gate_at(s, use);
-    if (!s->gate.condition)
-      s->gate = gate;
-    if (gate.condition && gate.condition == s->gate.condition && gate.value == s->gate.value)
-      continue;
-    if (!only_computes(LLVMGetUser(use)) || !is_gated(s, LLVMGetUser(use)))
-      return false;
-  }
+  gt_move_before(value, s->read);
   return true;
 }
 
-gt_dx_gate gt_dx_gate_of(gt_analyses *analyses, LLVMValueRef read) {
-  search s = {analyses, read};
-  return is_gated(&s, read) ? s.gate : (gt_dx_gate){0};
+static gate gate_at(const search *s, LLVMUseRef use) {
+  LLVMValueRef user = LLVMGetUser(use);
+  unsigned operand = gt_operand_number(use);
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+  gate found = {0};
+  if (opcode == LLVMSelect && operand != 0)
+    found = (gate){LLVMGetOperand(user, 0), operand == 1};
+  else if (opcode == LLVMAnd || opcode == LLVMOr)
+    found = (gate){LLVMGetOperand(user, 1 - operand), opcode == LLVMAnd};
+  bool is_known = found.condition && !LLVMIsAConstant(found.condition) &&
+                  LLVMTypeOf(found.condition) == LLVMInt1TypeInContext(LLVMGetValueContext(user)) &&
+                  have_before_read(s, found.condition, 0);
+  return is_known ? found : (gate){0};
 }
 
-LLVMValueRef gt_dx_build_gate(LLVMBuilderRef builder, gt_dx_gate gate) {
-  return gate.condition && !gate.value ? LLVMBuildNot(builder, gate.condition, "") : gate.condition;
+/* Whether there are paths from a value, and each passes a gate. */
+static bool is_gated(const search *s, LLVMValueRef value) {
+  if (g_hash_table_contains(s->is_gated, value))
+    return g_hash_table_lookup(s->is_gated, value) != NULL;
+  g_hash_table_insert(s->is_gated, value, NULL);
+  if (g_hash_table_size(s->is_gated) > MOST_VALUES || !has_no_effect(value))
+    return false;
+  bool has_path = false;
+  GT_FOR_USES (use, value) {
+    if (!gt_dx_is_own(s->pass, LLVMGetUser(use)))
+      continue;
+    if (!gate_at(s, use).condition && !is_gated(s, LLVMGetUser(use)))
+      return false;
+    has_path = true;
+  }
+  g_hash_table_insert(s->is_gated, value, GINT_TO_POINTER(has_path));
+  return has_path;
+}
+
+/* The scalars of one vector are read apart. They get the same condition, and so share a check. */
+static LLVMValueRef combine(const search *s, LLVMOpcode opcode, LLVMValueRef left,
+                            LLVMValueRef right) {
+  if (!left || !right || left == right)
+    return left ? left : right;
+  GT_FOR_USES (use, left) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMGetInstructionOpcode(user) == opcode && LLVMGetOperand(user, 1) == right &&
+        gt_dominates(s->pass->analyses, user, s->read))
+      return user;
+  }
+  return LLVMBuildBinOp(s->pass->emitter->builder, opcode, left, right, "");
+}
+
+static LLVMValueRef is_open(const search *s, gate at) {
+  if (!at.condition || at.opens_if)
+    return at.condition;
+  return combine(s, LLVMXor, at.condition, LLVMConstAllOnes(LLVMTypeOf(at.condition)));
+}
+
+static LLVMValueRef is_used(const search *s, LLVMValueRef value) {
+  if (!is_gated(s, value))
+    return NULL;
+  LLVMValueRef any = g_hash_table_lookup(s->conditions, value);
+  if (any)
+    return any;
+  GT_FOR_USES (use, value) {
+    if (!gt_dx_is_own(s->pass, LLVMGetUser(use)))
+      continue;
+    LLVMValueRef passes = is_open(s, gate_at(s, use));
+    any = combine(s, LLVMOr, any, combine(s, LLVMAnd, passes, is_used(s, LLVMGetUser(use))));
+  }
+  g_hash_table_insert(s->conditions, value, any);
+  return any;
+}
+
+LLVMValueRef gt_dx_build_is_used(gt_dx_pass *pass, LLVMValueRef instruction) {
+  g_autoptr(GHashTable) gated = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) conditions = g_hash_table_new(NULL, NULL);
+  gt_dx_emit_before(pass->emitter, instruction);
+  return is_used(&(search){pass, instruction, gated, conditions}, instruction);
 }
