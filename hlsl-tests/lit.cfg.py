@@ -9,6 +9,7 @@ config.substitutions[:0] = [
     ("%shaders", f"%python '{Path(__file__).parent}/Inputs/shaders.py' --build=%build"),
     ("%frames", "%build/shader-tools/shader-frames"),
     ("%for_vulkan", f"'{Path(__file__).parent}/Inputs/for-vulkan'"),
+    ("%validated", f"'{Path(__file__).parent}/Inputs/validated'"),
     ("%dxc", "gputoken dxc --compiler=clang --"),
     ("%opt", "opt -load-pass-plugin=%plugin -disable-verify -disable-upgrade-debug-info"),
 ]

@@ -16,7 +16,7 @@
 // RUN: not dxc -T cs_6_5 -I %build/include %s 2>&1 | FileCheck %s --check-prefix=BARE
 // RUN: grep precious %t.out
 //
-// RUN: exits 2 gputoken run %s -- -T ps_6_5 2>&1 | grep "takes a compute shader, and the profile 'ps_6_5'"
+// RUN: exits 2 gputoken run %s -- -T vs_6_5 2>&1 | grep "or a pixel shader, and the profile 'vs_6_5'"
 // RUN: exits 2 gputoken run %s --groups=65536 2>&1 | grep 'each from 1 to 65535'
 // RUN: exits 2 gputoken run %s --compiler=clang --input=u9=%s 2>&1 | grep 'the shader uses: 5.1'
 // RUN: exits 2 gputoken run %s --compiler=clang --heap-size=3G 2>&1 | grep 'at most 1920 MiB'

@@ -10,10 +10,6 @@
 /* A value takes up to 250 bytes once it is parsed, however short its text. */
 enum { MAX_JSON_DEPTH = 64, MAX_JSON_VALUES = 3000000 };
 
-static GString *without_mark(GString *bytes) {
-  return g_str_has_prefix(bytes->str, "\xef\xbb\xbf") ? g_string_erase(bytes, 0, 3) : bytes;
-}
-
 bool gt_can_read(const char *path, gt_diagnostics *diagnostics) {
   bool folder = g_file_test(path, G_FILE_TEST_IS_DIR);
   return (!folder && access(path, R_OK) == 0) ||
@@ -21,7 +17,7 @@ bool gt_can_read(const char *path, gt_diagnostics *diagnostics) {
                    "cannot read it: %s", g_strerror(folder ? EISDIR : errno));
 }
 
-GString *gt_read_file(const char *path, size_t limit, gt_diagnostics *diagnostics) {
+GString *gt_read_bytes(const char *path, size_t limit, gt_diagnostics *diagnostics) {
   gputoken_diagnostic where = {.file = path, .rule = "input"};
   FILE *file = fopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "rb");
   if (!file) {
@@ -44,11 +40,23 @@ GString *gt_read_file(const char *path, size_t limit, gt_diagnostics *diagnostic
     gt_report(diagnostics, where, "cannot read it: %s", g_strerror(error));
   else if (too_large)
     gt_report(diagnostics, where, "it is larger than the limit of %zu MiB", limit >> 20);
-  else if (g_str_has_prefix(bytes->str, "\xff\xfe") || g_str_has_prefix(bytes->str, "\xfe\xff"))
-    gt_report(diagnostics, where, "it is in UTF-16; save it as UTF-8");
   else
-    return without_mark(g_steal_pointer(&bytes));
+    return g_steal_pointer(&bytes);
   return NULL;
+}
+
+GString *gt_read_file(const char *path, size_t limit, gt_diagnostics *diagnostics) {
+  g_autoptr(GString) bytes = gt_read_bytes(path, limit, diagnostics);
+  if (!bytes)
+    return NULL;
+  if (g_str_has_prefix(bytes->str, "\xff\xfe") || g_str_has_prefix(bytes->str, "\xfe\xff")) {
+    gt_report(diagnostics, (gputoken_diagnostic){.file = path, .rule = "input"},
+              "it is in UTF-16; save it as UTF-8");
+    return NULL;
+  }
+  if (g_str_has_prefix(bytes->str, "\xef\xbb\xbf"))
+    g_string_erase(bytes, 0, 3);
+  return g_steal_pointer(&bytes);
 }
 
 static bool write_stream(const char *path, const char *bytes, size_t size) {

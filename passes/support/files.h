@@ -11,8 +11,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 /* For a file that another program is to read. */
 bool gt_can_read(const char *path, gt_diagnostics *diagnostics);
 
-/* Reads a whole file, or standard input for "-", unless it has more than `limit` bytes. A
- * byte-order mark is dropped. */
+/* Reads a whole file, or standard input for "-", unless it has more than `limit` bytes. */
+GString *gt_read_bytes(const char *path, size_t limit, gt_diagnostics *diagnostics);
+/* The same for a file that may be text: it drops a byte-order mark, and refuses UTF-16. */
 GString *gt_read_file(const char *path, size_t limit, gt_diagnostics *diagnostics);
 
 /* Writes a file, or standard output for "-", whole or not at all. */

@@ -100,7 +100,9 @@ static int run_shader(gt_invocation *invocation) {
 }
 
 static int run_program(gt_invocation *invocation, const char *scratch) {
-  static const char *const for_shaders[] = {"groups", "compiler", "dxil", "input", "print"};
+  static const char *const for_shaders[] = {"groups",  "pixels", "compiler", "dxil",
+                                            "size",    "format", "input",    "values",
+                                            "sampler", "print",  "output"};
   for (size_t i = 0; i < G_N_ELEMENTS(for_shaders); i++)
     if (gt_switch_value(invocation, for_shaders[i]))
       return gt_usage_error(invocation, "--%s is for a shader", for_shaders[i]);
@@ -155,10 +157,20 @@ const gt_command gt_command_run = {
             {0, "offload-arch", "GPU",
              "build for this processor (default: the GPU here, or " DEFAULT_PROCESSOR ")"},
             {0, "groups", "N", "dispatch a shader in N groups, or X,Y,Z (default 1)"},
+            {0, "pixels", "WxH", "draw this many pixels with a pixel shader (default 64x64)"},
             {0, "compiler", "clang|PATH", "compile a shader with Clang, or a DXC (default: dxc)"},
             {0, "dxil", NULL, "run Clang's DXIL, and not its SPIR-V"},
-            {0, "input", "REGISTER=FILE", "give a shader's buffer these bytes, and not zeros"},
-            {0, "print", "N", "print the first N words of each of a shader's buffers"},
+            {0, "size", "REGISTER=SIZE",
+             "give a shader's buffer these bytes, or a texture WxH texels"},
+            {0, "format", "REGISTER=FORMAT",
+             "give a texture or typed buffer a format, such as rgba8"},
+            {0, "input", "REGISTER=FILE",
+             "fill a buffer or texture from a file, and not with zeros"},
+            {0, "values", "REGISTER=LIST", "start it with these words, such as 640,480,0.5"},
+            {0, "sampler", "REGISTER=LIST",
+             "set a sampler, such as point,wrap (default linear,clamp)"},
+            {0, "print", "N", "print the first N words of each buffer, texture and target"},
+            {0, "output", "REGISTER=FILE", "save one of them to a file"},
             {'I', NULL, "DIR",
              "goes to the compiler, as do -D -U -O -g -f -m -W -R -L -l and -std="},
             {0}},

@@ -1,4 +1,5 @@
-set(sources device.c device_features.c failure.c program.c)
+set(sources device.c device_features.c failure.c formats.c program.c reflection.c textures.c
+  triangle.c)
 set(vulkan ${PROJECT_SOURCE_DIR}/runtime-host/vulkan)
 
 add_library(gputoken-shader-runner STATIC ${sources})

@@ -83,11 +83,17 @@ gt_device *gt_open_vulkan(bool on_cpu, gt_spirv *const *modules) {
 gt_vulkan_buffer gt_add_buffer(const gt_device *on, VkDeviceSize size) {
   VkBufferUsageFlags usage =
       VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-      VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT;
+      VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+      VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
   gt_vulkan_buffer buffer;
   GT_VK(gt_vulkan_create_buffer(on->physical, on->device, size, usage, true, &buffer));
   memset(buffer.bytes, 0, size);
   return buffer;
+}
+
+void gt_barrier(const gt_device *on) {
+  gt_vulkan_barrier(on->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                    VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
 }
 
 void gt_submit(const gt_device *on) {

@@ -33,6 +33,12 @@ static const struct {
     {SpvCapabilityClipDistance, FEATURE(core.features.shaderClipDistance)},
     {SpvCapabilityCullDistance, FEATURE(core.features.shaderCullDistance)},
     {SpvCapabilitySampleRateShading, FEATURE(core.features.sampleRateShading)},
+    {SpvCapabilityGeometry, FEATURE(core.features.geometryShader)},
+    {SpvCapabilityImageCubeArray, FEATURE(core.features.imageCubeArray)},
+    {SpvCapabilitySampledCubeArray, FEATURE(core.features.imageCubeArray)},
+    {SpvCapabilityImageGatherExtended, FEATURE(core.features.shaderImageGatherExtended)},
+    {SpvCapabilityMinLod, FEATURE(core.features.shaderResourceMinLod)},
+    {SpvCapabilityStorageImageMultisample, FEATURE(core.features.shaderStorageImageMultisample)},
     {SpvCapabilityStorageImageExtendedFormats,
      FEATURE(core.features.shaderStorageImageExtendedFormats)},
     {SpvCapabilityStorageImageReadWithoutFormat,
@@ -61,6 +67,10 @@ static const struct {
      FEATURE(of_1_2.shaderUniformBufferArrayNonUniformIndexing)},
     {SpvCapabilityStorageBufferArrayNonUniformIndexing,
      FEATURE(of_1_2.shaderStorageBufferArrayNonUniformIndexing)},
+    {SpvCapabilitySampledImageArrayNonUniformIndexing,
+     FEATURE(of_1_2.shaderSampledImageArrayNonUniformIndexing)},
+    {SpvCapabilityStorageImageArrayNonUniformIndexing,
+     FEATURE(of_1_2.shaderStorageImageArrayNonUniformIndexing)},
     {SpvCapabilityUniformTexelBufferArrayNonUniformIndexing,
      FEATURE(of_1_2.shaderUniformTexelBufferArrayNonUniformIndexing)},
     {SpvCapabilityStorageTexelBufferArrayNonUniformIndexing,
@@ -140,6 +150,7 @@ void gt_choose_features(VkPhysicalDevice physical, const VkPhysicalDevicePropert
   vkGetPhysicalDeviceFeatures2(physical, &of.offered.core);
   /* HLSL's own rules: an access out of bounds is harmless, and buffers are tightly packed. */
   enable_if_offered(&of, (feature)FEATURE(core.features.robustBufferAccess));
+  enable_if_offered(&of, (feature)FEATURE(of_1_3.robustImageAccess));
   enable_if_offered(&of, (feature)FEATURE(of_1_2.scalarBlockLayout));
   for (; *modules; modules++)
     require_for_module(&of, *modules);

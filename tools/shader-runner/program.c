@@ -2,11 +2,14 @@
  * slot of set 0, and found again by where it was. */
 #include "binaries/spirv/module.h"
 #include "bindings.h"
+#include "formats.h"
+#include "reflection.h"
 #include "runner.h"
 
 typedef struct slot {
   uint32_t set, binding;
   const gt_spirv_resource *resource;
+  VkDescriptorType type;
 } slot;
 
 struct gt_program {
@@ -15,6 +18,10 @@ struct gt_program {
   VkPipelineLayout layout;
   VkDescriptorSet set;
   VkPipeline pipeline;
+  gt_texture targets[GT_MOST_TARGETS];
+  uint32_t target_count;
+  VkPushConstantRange pushed;
+  char push_constants[GT_PUSH_CONSTANT_BYTES];
 };
 
 #define SLOT(program, index) (&g_array_index((program)->slots, slot, index))
@@ -62,8 +69,10 @@ static VkPipelineShaderStageCreateInfo add_stage(gt_program *program, const gt_s
   for (unsigned i = 0; i < module->resources->len; i++) {
     const gt_spirv_resource *resource = GT_SPIRV_RESOURCE(module, i);
     uint32_t index = find_slot(program, *resource->set, *resource->binding);
+    slot added = {*resource->set, *resource->binding, resource,
+                  gt_describe_resource(module, resource).type};
     if (index == program->slots->len)
-      g_array_append_vals(program->slots, &(slot){*resource->set, *resource->binding, resource}, 1);
+      g_array_append_val(program->slots, added);
     words[resource->set - module->words] = 0;
     words[resource->binding - module->words] = index;
   }
@@ -77,20 +86,37 @@ static VkPipelineShaderStageCreateInfo add_stage(gt_program *program, const gt_s
   return stage;
 }
 
+static uint32_t count_descriptors(const gt_program *program, unsigned types) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < program->slots->len; i++)
+    if (types >> SLOT(program, i)->type & 1)
+      count += SLOT(program, i)->resource->count;
+  return count;
+}
+
+#define TYPE(name) (1U << VK_DESCRIPTOR_TYPE_##name)
+
 /* A driver need not check its limits, and may crash past one. */
 static void check_limits(const gt_program *program) {
   const VkPhysicalDeviceLimits *limits = &program->on->properties.limits;
-  int64_t room[] = {
-      [VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER] = limits->maxPerStageDescriptorSampledImages,
-      [VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER] = limits->maxPerStageDescriptorStorageImages,
-      [VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER] = limits->maxPerStageDescriptorUniformBuffers,
-      [VK_DESCRIPTOR_TYPE_STORAGE_BUFFER] = limits->maxPerStageDescriptorStorageBuffers};
-  for (uint32_t i = 0; i < program->slots->len; i++) {
-    const gt_spirv_resource *resource = SLOT(program, i)->resource;
-    if ((room[resource->type] -= resource->count) < 0)
-      gt_runner_fail("the shader has more buffers than %s can bind",
-                     program->on->properties.deviceName);
-  }
+  const struct {
+    const char *name;
+    unsigned types;
+    uint32_t most;
+  } kinds[] = {
+      {"samplers", TYPE(SAMPLER) | TYPE(COMBINED_IMAGE_SAMPLER),
+       limits->maxPerStageDescriptorSamplers},
+      {"buffers and textures to read",
+       TYPE(SAMPLED_IMAGE) | TYPE(COMBINED_IMAGE_SAMPLER) | TYPE(UNIFORM_TEXEL_BUFFER),
+       limits->maxPerStageDescriptorSampledImages},
+      {"buffers and textures to write", TYPE(STORAGE_IMAGE) | TYPE(STORAGE_TEXEL_BUFFER),
+       limits->maxPerStageDescriptorStorageImages},
+      {"constant buffers", TYPE(UNIFORM_BUFFER), limits->maxPerStageDescriptorUniformBuffers},
+      {"buffers", TYPE(STORAGE_BUFFER), limits->maxPerStageDescriptorStorageBuffers}};
+  for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+    if (count_descriptors(program, kinds[i].types) > kinds[i].most)
+      gt_runner_fail("the shader has more %s than the %u that %s can bind", kinds[i].name,
+                     kinds[i].most, program->on->properties.deviceName);
 }
 
 static void create_layout(gt_program *program, VkShaderStageFlags stages) {
@@ -100,15 +126,18 @@ static void create_layout(gt_program *program, VkShaderStageFlags stages) {
   g_autofree VkDescriptorPoolSize *sizes = g_new(VkDescriptorPoolSize, count);
   check_limits(program);
   for (uint32_t i = 0; i < count; i++) {
-    const gt_spirv_resource *resource = SLOT(program, i)->resource;
-    bindings[i] = (VkDescriptorSetLayoutBinding){i, resource->type, resource->count, stages};
-    sizes[i] = (VkDescriptorPoolSize){resource->type, resource->count};
+    const slot *each = SLOT(program, i);
+    bindings[i] = (VkDescriptorSetLayoutBinding){i, each->type, each->resource->count, stages};
+    sizes[i] = (VkDescriptorPoolSize){each->type, each->resource->count};
   }
+  program->pushed = (VkPushConstantRange){
+      stages, 0, MIN(GT_PUSH_CONSTANT_BYTES, program->on->properties.limits.maxPushConstantsSize)};
   VkDescriptorSetLayout set_layout = NULL;
   VkDescriptorSetLayoutCreateInfo of_set = {GT_VK_TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO),
                                             .bindingCount = count, .pBindings = bindings};
   VkPipelineLayoutCreateInfo layout = {GT_VK_TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = 1,
-                                       .pSetLayouts = &set_layout};
+                                       .pSetLayouts = &set_layout, .pushConstantRangeCount = 1,
+                                       .pPushConstantRanges = &program->pushed};
   VkDescriptorPoolCreateInfo pool = {GT_VK_TYPE(DESCRIPTOR_POOL_CREATE_INFO), .maxSets = 1,
                                      .poolSizeCount = count, .pPoolSizes = sizes};
   VkDescriptorSetAllocateInfo set = {GT_VK_TYPE(DESCRIPTOR_SET_ALLOCATE_INFO),
@@ -137,9 +166,19 @@ static void create_graphics(gt_program *program, const gt_spirv *vertex, const g
   stages[1] = add_stage(program, pixel, VK_SHADER_STAGE_FRAGMENT_BIT);
   create_layout(program, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT);
   const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
+  VkFormat formats[GT_MOST_TARGETS];
+  VkPipelineColorBlendAttachmentState no_blending[GT_MOST_TARGETS];
+  for (uint32_t i = 0; i < GT_MOST_TARGETS; i++) {
+    formats[i] = program->targets[i].plan.format;
+    no_blending[i] = (VkPipelineColorBlendAttachmentState){
+        .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
+                          VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
+  }
   VkGraphicsPipelineCreateInfo info = {
       GT_VK_TYPE(GRAPHICS_PIPELINE_CREATE_INFO),
-      &(VkPipelineRenderingCreateInfo){GT_VK_TYPE(PIPELINE_RENDERING_CREATE_INFO)},
+      &(VkPipelineRenderingCreateInfo){GT_VK_TYPE(PIPELINE_RENDERING_CREATE_INFO),
+                                       .colorAttachmentCount = program->target_count,
+                                       .pColorAttachmentFormats = formats},
       .stageCount = 2,
       .pStages = stages,
       .pVertexInputState = STATE(VertexInput, VERTEX_INPUT, .flags = 0),
@@ -149,19 +188,55 @@ static void create_graphics(gt_program *program, const gt_spirv *vertex, const g
       .pRasterizationState = STATE(Rasterization, RASTERIZATION, .lineWidth = 1),
       .pMultisampleState =
           STATE(Multisample, MULTISAMPLE, .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT),
+      .pColorBlendState = STATE(ColorBlend, COLOR_BLEND, .attachmentCount = program->target_count,
+                                .pAttachments = no_blending),
       .pDynamicState = STATE(Dynamic, DYNAMIC, .dynamicStateCount = 2, .pDynamicStates = dynamic),
       .layout = program->layout};
   GT_VK(vkCreateGraphicsPipelines(program->on->device, NULL, 1, &info, NULL, &program->pipeline));
 }
 
-gt_program *gt_create_program(const gt_device *on, gt_spirv *first, gt_spirv *second) {
+static gt_program *new_program(const gt_device *on) {
   gt_program *program = g_new(gt_program, 1);
   *program = (gt_program){on, g_array_new(false, false, sizeof(slot))};
+  return program;
+}
+
+gt_program *gt_create_drawing(const gt_device *on, gt_spirv *vertex, gt_spirv *pixel,
+                              const gt_texture targets[GT_MOST_TARGETS]) {
+  gt_program *program = new_program(on);
+  memcpy(program->targets, targets, sizeof program->targets);
+  for (uint32_t i = 0; i < GT_MOST_TARGETS; i++)
+    if (targets[i].view)
+      program->target_count = i + 1;
+  create_graphics(program, vertex, pixel);
+  return program;
+}
+
+gt_program *gt_create_program(const gt_device *on, gt_spirv *first, gt_spirv *second) {
+  gt_program *program = new_program(on);
   if (second)
     create_graphics(program, first, second);
   else
     create_compute(program, first);
   return program;
+}
+
+static VkBufferView view_texels(const gt_device *on, const gt_spirv_resource *resource,
+                                VkDescriptorBufferInfo buffer) {
+  const gt_texel_format *format = gt_format_of(resource->format);
+  VkFormatFeatureFlags needed = resource->type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER
+                                    ? VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT
+                                    : VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT;
+  if (!(gt_format_support(on, format->vulkan).bufferFeatures & needed))
+    gt_runner_fail("%s cannot use a buffer of the format %s as this shader does",
+                   on->properties.deviceName, format->name);
+  uint64_t texels = MIN(buffer.range / format->bytes, on->properties.limits.maxTexelBufferElements);
+  VkBufferViewCreateInfo info = {GT_VK_TYPE(BUFFER_VIEW_CREATE_INFO), .buffer = buffer.buffer,
+                                 .format = format->vulkan, .offset = buffer.offset,
+                                 .range = texels * format->bytes};
+  VkBufferView view = NULL;
+  GT_VK(vkCreateBufferView(on->device, &info, NULL, &view));
+  return view;
 }
 
 void gt_bind(gt_program *program, uint32_t set, uint32_t binding, uint32_t element,
@@ -173,17 +248,32 @@ void gt_bind(gt_program *program, uint32_t set, uint32_t binding, uint32_t eleme
   const VkPhysicalDeviceLimits *limits = &program->on->properties.limits;
   if (resource->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER)
     buffer.range = MIN(buffer.range, limits->maxUniformBufferRange);
-  VkBufferView view = NULL;
-  VkBufferViewCreateInfo texels = {
-      GT_VK_TYPE(BUFFER_VIEW_CREATE_INFO), .buffer = buffer.buffer, .format = resource->format,
-      .offset = buffer.offset, .range = MIN(buffer.range, 4ULL * limits->maxTexelBufferElements)};
-  if (resource->format)
-    GT_VK(vkCreateBufferView(program->on->device, &texels, NULL, &view));
+  VkBufferView view = resource->format ? view_texels(program->on, resource, buffer) : NULL;
   VkWriteDescriptorSet write = {
       GT_VK_TYPE(WRITE_DESCRIPTOR_SET), .dstSet = program->set,   .dstBinding = index,
       .dstArrayElement = element,       .descriptorCount = 1,     .descriptorType = resource->type,
       .pBufferInfo = &buffer,           .pTexelBufferView = &view};
   vkUpdateDescriptorSets(program->on->device, 1, &write, 0, NULL);
+}
+
+void gt_bind_texture(gt_program *program, uint32_t set, uint32_t binding, uint32_t element,
+                     VkImageView view, VkSampler sampler) {
+  uint32_t index = find_slot(program, set, binding);
+  if (index == program->slots->len)
+    return;
+  VkWriteDescriptorSet write = {
+      GT_VK_TYPE(WRITE_DESCRIPTOR_SET),
+      .dstSet = program->set,
+      .dstBinding = index,
+      .dstArrayElement = element,
+      .descriptorCount = 1,
+      .descriptorType = SLOT(program, index)->type,
+      .pImageInfo = &(VkDescriptorImageInfo){sampler, view, VK_IMAGE_LAYOUT_GENERAL}};
+  vkUpdateDescriptorSets(program->on->device, 1, &write, 0, NULL);
+}
+
+void gt_set_push_constants(gt_program *program, const void *bytes, size_t size) {
+  memcpy(program->push_constants, bytes, MIN(size, sizeof program->push_constants));
 }
 
 void gt_bind_heap(gt_program *program, const gputoken_shader_heap *heap, int shader,
@@ -203,29 +293,32 @@ static VkCommandBuffer use(const gt_program *program, VkPipelineBindPoint point)
   VkCommandBuffer commands = program->on->commands;
   vkCmdBindPipeline(commands, point, program->pipeline);
   vkCmdBindDescriptorSets(commands, point, program->layout, 0, 1, &program->set, 0, NULL);
+  vkCmdPushConstants(commands, program->layout, program->pushed.stageFlags, 0, program->pushed.size,
+                     program->push_constants);
   return commands;
-}
-
-static void finish(VkCommandBuffer commands) {
-  gt_vulkan_barrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                    VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
 }
 
 void gt_dispatch(const gt_program *program, const uint32_t groups[3]) {
   VkCommandBuffer commands = use(program, VK_PIPELINE_BIND_POINT_COMPUTE);
   vkCmdDispatch(commands, groups[0], groups[1], groups[2]);
-  finish(commands);
+  gt_barrier(program->on);
 }
 
 void gt_draw(const gt_program *program, VkExtent2D size, uint32_t vertices) {
   VkCommandBuffer commands = use(program, VK_PIPELINE_BIND_POINT_GRAPHICS);
+  VkRenderingAttachmentInfo targets[GT_MOST_TARGETS];
+  for (uint32_t i = 0; i < GT_MOST_TARGETS; i++)
+    targets[i] = (VkRenderingAttachmentInfo){GT_VK_TYPE(RENDERING_ATTACHMENT_INFO),
+                                             .imageView = program->targets[i].view,
+                                             .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
   VkRenderingInfo rendering = {GT_VK_TYPE(RENDERING_INFO), .renderArea.extent = size,
-                               .layerCount = 1};
+                               .layerCount = 1, .colorAttachmentCount = program->target_count,
+                               .pColorAttachments = targets};
   vkCmdBeginRendering(commands, &rendering);
   vkCmdSetViewport(commands, 0, 1,
                    &(VkViewport){0, 0, (float)size.width, (float)size.height, 0, 1});
   vkCmdSetScissor(commands, 0, 1, &rendering.renderArea);
   vkCmdDraw(commands, vertices, 1, 0, 0);
   vkCmdEndRendering(commands);
-  finish(commands);
+  gt_barrier(program->on);
 }

@@ -11,7 +11,10 @@ target_sources(gputoken-cli PRIVATE
   job.c
   outputs.c
   programs.c
-  run_buffers.c
+  run_device.c
+  run_memory.c
+  run_options.c
+  run_resources.c
   run_shader.c
   texts.c
   translate.c

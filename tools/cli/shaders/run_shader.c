@@ -1,23 +1,23 @@
-/* gputoken run, on a compute shader. */
+/* gputoken run, on a compute shader or a pixel shader. */
 #include "binaries/spirv/check.h"
 #include "compile.h"
-#include "run_buffers.h"
-
-#include <stdlib.h>
+#include "run_device.h"
 
 enum {
   MOST_GROUPS = 65535,
+  MOST_PIXELS = 4096, /* along a side, as any device allows */
   BUFFER_BASE = 1 << 20,
   BUFFER_PER_GROUP = 4 << 10,
-  BUFFER_LIMIT = 128 << 20
+  BUFFER_PER_PIXEL = 64,
 };
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gputoken_shader_checks, gputoken_shader_checks_dispose)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gputoken_shader_heap, gputoken_shader_heap_dispose)
 
 typedef struct request {
   gt_invocation *invocation;
   const char *name; /* as the user gave it */
-  uint32_t groups[3];
+  uint32_t groups[3], pixels[3];
   guint64 printed_words;
 } request;
 
@@ -30,14 +30,13 @@ bool gt_is_shader_file(const char *path) { return has_suffix(path, "\\.(hlsl|spv
 static int read_switches(request *to) {
   const char *groups = gt_switch_value(to->invocation, "groups");
   const char *print = gt_switch_value(to->invocation, "print");
-  g_auto(GStrv) counts = g_strsplit_set(groups ? groups : "1", ",x", 3);
-  for (unsigned i = 0; counts[i]; i++) {
-    guint64 count = 0;
-    if (!g_ascii_string_to_unsigned(g_strstrip(counts[i]), 10, 1, MOST_GROUPS, &count, NULL))
-      return gt_usage_error(to->invocation, "--groups is N or X,Y,Z, each from 1 to %d; not '%s'",
-                            MOST_GROUPS, groups);
-    to->groups[i] = (uint32_t)count;
-  }
+  const char *pixels = gt_switch_value(to->invocation, "pixels");
+  if (groups && !gt_read_counts(groups, MOST_GROUPS, to->groups))
+    return gt_usage_error(to->invocation, "--groups is N or X,Y,Z, each from 1 to %d; not '%s'",
+                          MOST_GROUPS, groups);
+  if (pixels && gt_read_counts(pixels, MOST_PIXELS, to->pixels) != 2)
+    return gt_usage_error(to->invocation, "--pixels is WIDTHxHEIGHT, each from 1 to %d; not '%s'",
+                          MOST_PIXELS, pixels);
   if (print && !g_ascii_string_to_unsigned(print, 10, 1, UINT32_MAX, &to->printed_words, NULL))
     return gt_usage_error(to->invocation, "--print is a number of words; not '%s'", print);
   if (to->invocation->operands->len != 1)
@@ -61,15 +60,15 @@ static int compile(const request *asked, const char *output) {
   if (!given)
     return GT_EXIT_USAGE;
   const char *profile = gt_dxc_value(given, "T");
-  if (profile && !g_str_has_prefix(profile, "cs_"))
+  if (profile && !g_str_has_prefix(profile, "cs_") && !g_str_has_prefix(profile, "ps_"))
     return gt_usage_error(invocation,
-                          "'run' takes a compute shader, and the profile '%s' is not "
-                          "one; try -T cs_6_5",
+                          "'run' takes a compute shader or a pixel shader, and the profile '%s' is "
+                          "neither; try -T cs_6_5 or -T ps_6_5",
                           profile);
 
   g_autoptr(GArray) options = gt_dxc_options_without(given, "Fo");
   if (!profile)
-    gt_add_dxc_option(options, "T", "cs_6_5");
+    gt_add_dxc_option(options, "T", gt_switch_value(invocation, "pixels") ? "ps_6_5" : "cs_6_5");
   if (!gt_dxc_value(options, "E"))
     gt_add_dxc_option(options, "E", "main");
   if (compiles_to_spirv(invocation) && !gt_dxc_value(options, "spirv"))
@@ -79,6 +78,9 @@ static int compile(const request *asked, const char *output) {
   gt_add_dxc_option(options, "Fo", output);
   gt_add_dxc_option(options, "", asked->name);
   gt_set_option(invocation->options, "profile", NULL, &invocation->diagnostics);
+  /* A shader with a heap gets the check buffer only if it asks, and this host always has one. */
+  if (invocation->options->checked && !gt_option_given(invocation->options, "check-register"))
+    gt_set_option(invocation->options, "check-register", "0", &invocation->diagnostics);
   return gt_compile_shader(invocation, options);
 }
 
@@ -100,79 +102,77 @@ static gt_spirv *load(const request *asked, const char *path, bool *from_dxil) {
               problem);
   else if (!module)
     gt_report(diagnostics, where, "its SPIR-V is not valid: %s", problem);
-  else if (!module->entry || module->stage != SpvExecutionModelGLCompute)
-    gt_report(diagnostics, where, "'run' takes a compute shader, and this is not one");
+  else if (!module->entry || (module->stage != SpvExecutionModelGLCompute &&
+                              module->stage != SpvExecutionModelFragment))
+    gt_report(diagnostics, where,
+              "'run' takes a compute shader or a pixel shader, and this is neither");
   else
     gt_report_clashes(module, asked->name, diagnostics);
   return diagnostics->errors ? NULL : g_steal_pointer(&module);
 }
 
-static bool prepare_heap(const request *asked, const char *path, gputoken_shader_heap *heap) {
-  g_autofree char *layout = g_strconcat(path, GPUTOKEN_LAYOUT_SUFFIX, NULL);
-  return ((!g_file_test(layout, G_FILE_TEST_EXISTS) ||
-           gputoken_shader_heap_add_shader(heap, path) == 0) &&
-          gputoken_shader_heap_resize(heap, asked->invocation->options->heap_size)) ||
-         GT_SAY(asked->invocation, ERROR, "%s", gputoken_shader_heap_error(heap));
+static bool layout_has(const char *shader, const char *key) {
+  g_autofree char *path = g_strconcat(shader, GPUTOKEN_LAYOUT_SUFFIX, NULL);
+  g_autoptr(GString) text = gt_read_file(path, GT_SHADER_SIZE_LIMIT, &(gt_diagnostics){0});
+  g_autoptr(json_t) layout = text ? json_loadb(text->str, text->len, 0, NULL) : NULL;
+  return json_object_get(layout, key);
 }
 
-static uint64_t buffer_size(const request *asked) {
+/* The checks' reader comes first, since it says what is wrong with a layout of any kind. */
+static bool read_layout(const request *asked, const char *path, gt_shader_run *run) {
+  gt_invocation *invocation = asked->invocation;
+  if (!gputoken_shader_checks_add_shader(run->checks, path))
+    return GT_SAY(invocation, ERROR, "%s", gputoken_shader_checks_error(run->checks));
+  bool has_types = layout_has(path, "types");
+  if (has_types)
+    gputoken_shader_checks_include_heap(run->checks, run->heap);
+  if ((has_types && gputoken_shader_heap_add_shader(run->heap, path) != 0) ||
+      !gputoken_shader_heap_resize(run->heap, invocation->options->heap_size))
+    return GT_SAY(invocation, ERROR, "%s", gputoken_shader_heap_error(run->heap));
+  return true;
+}
+
+static bool list_resources(const request *asked, gt_shader_run *run) {
+  bool draws = run->module->stage == SpvExecutionModelFragment;
+  const char *unfit = draws ? "groups" : "pixels";
+  if (gt_switch_value(asked->invocation, unfit))
+    return GT_SAY(asked->invocation, ERROR, "--%s is for a %s shader", unfit,
+                  draws ? "compute" : "pixel");
   uint64_t groups = (uint64_t)asked->groups[0] * asked->groups[1] * asked->groups[2];
-  return MIN(BUFFER_BASE + groups * BUFFER_PER_GROUP, BUFFER_LIMIT);
-}
-
-/* tools/dev obtains a newer lavapipe where the system's is faulty. */
-static const gt_device *open_device(const request *asked, gt_spirv *module) {
-  g_autofree char *newer = gt_own_file("deps/lavapipe/icd.json");
-  if (g_file_test(newer, G_FILE_TEST_EXISTS))
-    g_setenv("VK_ADD_DRIVER_FILES", newer, false);
-  atexit(gt_clean_up);
-  const gt_device *on =
-      gt_open_vulkan(asked->invocation->options->simulate, (gt_spirv *[]){module, NULL});
-  fprintf(stderr, "gputoken: running %s on %s\n", asked->name, on->properties.deviceName);
-  if (gt_is_old_lavapipe(&on->properties))
-    GT_SAY(asked->invocation, NOTE,
-           "this old lavapipe may miscompute a loop that a wave's lanes leave at different times");
-  return on;
-}
-
-static void dispatch(const request *asked, gt_spirv *module, gputoken_shader_heap *heap,
-                     gt_user_buffers *buffers) {
-  const gt_device *on = open_device(asked, module);
-  uint64_t most = on->properties.limits.maxStorageBufferRange;
-  if (gputoken_shader_heap_buffer_size(heap) > most)
-    gt_runner_fail("the heap and its bookkeeping must fit the %" G_GUINT64_FORMAT
-                   " MiB that %s can bind; lower --heap-size",
-                   most >> 20, on->properties.deviceName);
-  gputoken_vulkan_heap *memory = NULL;
-  GT_VK(gputoken_vulkan_create(heap, on->physical, on->device, &memory));
-  gt_program *program = gt_create_program(on, module, NULL);
-  gt_bind_heap(program, heap, 0, memory);
-  gt_bind_buffers(buffers, on, program, buffer_size(asked));
-  gputoken_vulkan_reset(memory, on->commands);
-  gt_dispatch(program, asked->groups);
-  gputoken_vulkan_copy_snapshot(memory, on->commands);
-  gt_submit(on);
-  gputoken_vulkan_read(memory);
-  gputoken_vulkan_destroy(memory);
+  uint64_t pixels = (uint64_t)asked->pixels[0] * asked->pixels[1];
+  gt_run_resources *resources = run->resources;
+  resources->heap = run->heap;
+  resources->checks = run->checks;
+  resources->target_size = (VkExtent2D){asked->pixels[0], asked->pixels[1]};
+  resources->default_buffer_size =
+      MIN(BUFFER_BASE + (draws ? pixels * BUFFER_PER_PIXEL : groups * BUFFER_PER_GROUP),
+          GT_MOST_BUFFER_BYTES);
+  return gt_list_run_resources(resources, run->module) && gt_apply_resource_options(resources);
 }
 
 static int run_compiled(const request *asked, const char *path, json_t **report) {
-  g_auto(gt_user_buffers) buffers = {asked->invocation};
+  g_auto(gt_run_resources) resources = {asked->invocation};
   g_autoptr(gputoken_shader_heap) heap = gputoken_shader_heap_create();
-  g_autoptr(gt_spirv) module = load(asked, path, &buffers.from_dxil);
-  if (!module || !prepare_heap(asked, path, heap) || !gt_plan_buffers(&buffers, module, heap))
+  g_autoptr(gputoken_shader_checks) checks = gputoken_shader_checks_create();
+  g_autoptr(gt_spirv) module = load(asked, path, &resources.from_dxil);
+  gt_shader_run run = {asked->name, module, heap, checks, &resources, asked->groups};
+  if (!module || !read_layout(asked, path, &run) || !list_resources(asked, &run))
     return GT_EXIT_USAGE;
-  dispatch(asked, module, heap, &buffers);
+  gt_run_on_device(asked->invocation, &run);
+
+  g_autofree char *printed = gputoken_shader_checks_printed(checks);
+  fputs(printed, stdout);
   if (asked->printed_words)
-    gt_print_buffers(&buffers, asked->printed_words);
+    gt_print_run_resources(&resources, asked->printed_words);
   fflush(stdout);
-  g_autofree char *text = gputoken_shader_heap_report_json(heap);
+  g_autofree char *text = layout_has(path, "checks") ? gputoken_shader_checks_report_json(checks)
+                                                     : gputoken_shader_heap_report_json(heap);
   *report = json_loads(text, 0, NULL);
-  return GT_EXIT_OK;
+  return gt_save_run_resources(&resources) ? GT_EXIT_OK : GT_EXIT_USAGE;
 }
 
 int gt_run_shader(gt_invocation *invocation, json_t **report) {
-  request asked = {invocation, invocation->operands->pdata[0], {1, 1, 1}};
+  request asked = {invocation, invocation->operands->pdata[0], {1, 1, 1}, {64, 64}};
   int status = read_switches(&asked);
   if (status || !has_suffix(asked.name, "\\.hlsl$"))
     return status ? status : run_compiled(&asked, asked.name, report);
