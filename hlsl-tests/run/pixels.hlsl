@@ -14,9 +14,9 @@
 // RUN: exits 2 gputoken run %t.spv --groups=2 2>&1 | grep 'is for a compute shader'
 // RUN: exits 2 gputoken run %t.spv --pixels=8 2>&1 | grep 'is WIDTHxHEIGHT'
 //
-// GLSL has push constants, and textures that bring their own samplers.
+// GLSL has push constants, textures that bring their own samplers, and blocks of inputs.
 // RUN: glslangValidator -V %S/Inputs/pushed.frag -o %t.spv
-// RUN: %validated gputoken run %t.spv --pixels=1x1 --values=push=3 --size=2.1=1x1 --values=2.1=0,4.0 \
+// RUN: gputoken run %t.spv --pixels=1x1 --values=push=3 --size=2.1=1x1 --values=2.1=0,4.0 \
 // RUN:   --print=4 | grep 'target0: 3 4 2 0'
 RWStructuredBuffer<uint> Count : register(u0);
 

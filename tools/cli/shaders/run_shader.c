@@ -1,6 +1,7 @@
 /* gputoken run, on a compute shader or a pixel shader. */
+#include "binaries/checks/sites.h"
 #include "binaries/spirv/check.h"
-#include "compile.h"
+#include "checked.h"
 #include "run_device.h"
 
 enum {
@@ -84,13 +85,27 @@ static int compile(const request *asked, const char *output) {
   return gt_compile_shader(invocation, options);
 }
 
-static gt_spirv *load(const request *asked, const char *path, bool *from_dxil) {
+/* A shader that was compiled without checks gets them now, if they are asked for. */
+static GString *read_shader(const request *asked, const char *path, json_t **layout) {
+  gt_invocation *invocation = asked->invocation;
+  g_autoptr(GString) bytes = gt_read_file(path, GT_SHADER_SIZE_LIMIT, &invocation->diagnostics);
+  if (!bytes || !gt_read_layout_beside(invocation, path, layout))
+    return NULL;
+  if (!invocation->options->checked || json_object_get(*layout, "checks") ||
+      !gt_is_compiled_shader(bytes->str, bytes->len))
+    return g_steal_pointer(&bytes);
+  g_autoptr(json_t) of_heap = *layout;
+  *layout = gt_add_shader_checks(invocation, bytes, (gt_shader_origin){asked->name, of_heap});
+  return *layout ? g_steal_pointer(&bytes) : NULL;
+}
+
+static gt_spirv *load(const request *asked, GString *bytes, bool *from_dxil) {
   gt_diagnostics *diagnostics = &asked->invocation->diagnostics;
   gputoken_diagnostic where = {.file = asked->name, .rule = "input"};
-  g_autoptr(GString) bytes = gt_read_file(path, GT_SHADER_SIZE_LIMIT, diagnostics);
-  *from_dxil = bytes && !gt_is_spirv(bytes->str, bytes->len);
-  g_autoptr(GString) spirv = *from_dxil ? gt_translate_dxil(asked->invocation, asked->name, bytes)
-                                        : g_steal_pointer(&bytes);
+  *from_dxil = !gt_is_spirv(bytes->str, bytes->len);
+  g_autoptr(GString) translated =
+      *from_dxil ? gt_translate_dxil(asked->invocation, asked->name, bytes) : NULL;
+  const GString *spirv = *from_dxil ? translated : bytes;
   if (!spirv)
     return NULL;
   g_autofree char *problem = NULL;
@@ -111,25 +126,35 @@ static gt_spirv *load(const request *asked, const char *path, bool *from_dxil) {
   return diagnostics->errors ? NULL : g_steal_pointer(&module);
 }
 
-static bool layout_has(const char *shader, const char *key) {
-  g_autofree char *path = g_strconcat(shader, GPUTOKEN_LAYOUT_SUFFIX, NULL);
-  g_autoptr(GString) text = gt_read_file(path, GT_SHADER_SIZE_LIMIT, &(gt_diagnostics){0});
-  g_autoptr(json_t) layout = text ? json_loadb(text->str, text->len, 0, NULL) : NULL;
-  return json_object_get(layout, key);
+static bool has_check_buffer(const gt_spirv *module) {
+  for (unsigned i = 0; i < module->resources->len; i++) {
+    const gt_spirv_resource *resource = GT_SPIRV_RESOURCE(module, i);
+    if (*resource->set == GTC_DEFAULT_SPACE || strcmp(resource->name, GT_CHECK_BUFFER_NAME) == 0)
+      return true;
+  }
+  return false;
 }
 
-/* The checks' reader comes first, since it says what is wrong with a layout of any kind. */
-static bool read_layout(const request *asked, const char *path, gt_shader_run *run) {
-  gt_invocation *invocation = asked->invocation;
-  if (!gputoken_shader_checks_add_shader(run->checks, path))
-    return GT_SAY(invocation, ERROR, "%s", gputoken_shader_checks_error(run->checks));
-  bool has_types = layout_has(path, "types");
-  if (has_types)
+/* Tells the heap and the checks what the layout says, if there is one. */
+static bool use_layout(const request *asked, const json_t *layout, const gt_shader_run *run) {
+  gt_diagnostics *diagnostics = &asked->invocation->diagnostics;
+  g_autofree char *path = g_strconcat(asked->name, GPUTOKEN_LAYOUT_SUFFIX, NULL);
+  gputoken_diagnostic where = {.file = path, .rule = "layout"};
+  g_autofree char *text = layout ? json_dumps(layout, JSON_COMPACT) : NULL;
+  bool has_checks = json_object_get(layout, "checks");
+  bool has_heap = layout && (!has_checks || json_object_get(layout, "types"));
+  if (!layout && has_check_buffer(run->module))
+    return gt_report(diagnostics, where,
+                     "this file is missing, and nothing that the shader's checks find can be read "
+                     "without it");
+  if (has_checks && !gputoken_shader_checks_add_layout(run->checks, text, strlen(text)))
+    return gt_report(diagnostics, where, "%s", gputoken_shader_checks_error(run->checks));
+  if (has_heap && gputoken_shader_heap_add_layout(run->heap, text, strlen(text)) != 0)
+    return gt_report(diagnostics, where, "%s", gputoken_shader_heap_error(run->heap));
+  if (has_heap)
     gputoken_shader_checks_include_heap(run->checks, run->heap);
-  if ((has_types && gputoken_shader_heap_add_shader(run->heap, path) != 0) ||
-      !gputoken_shader_heap_resize(run->heap, invocation->options->heap_size))
-    return GT_SAY(invocation, ERROR, "%s", gputoken_shader_heap_error(run->heap));
-  return true;
+  return gputoken_shader_heap_resize(run->heap, asked->invocation->options->heap_size) ||
+         GT_SAY(asked->invocation, ERROR, "%s", gputoken_shader_heap_error(run->heap));
 }
 
 static bool list_resources(const request *asked, gt_shader_run *run) {
@@ -154,9 +179,11 @@ static int run_compiled(const request *asked, const char *path, json_t **report)
   g_auto(gt_run_resources) resources = {asked->invocation};
   g_autoptr(gputoken_shader_heap) heap = gputoken_shader_heap_create();
   g_autoptr(gputoken_shader_checks) checks = gputoken_shader_checks_create();
-  g_autoptr(gt_spirv) module = load(asked, path, &resources.from_dxil);
+  g_autoptr(json_t) layout = NULL;
+  g_autoptr(GString) bytes = read_shader(asked, path, &layout);
+  g_autoptr(gt_spirv) module = bytes ? load(asked, bytes, &resources.from_dxil) : NULL;
   gt_shader_run run = {asked->name, module, heap, checks, &resources, asked->groups};
-  if (!module || !read_layout(asked, path, &run) || !list_resources(asked, &run))
+  if (!module || !use_layout(asked, layout, &run) || !list_resources(asked, &run))
     return GT_EXIT_USAGE;
   gt_run_on_device(asked->invocation, &run);
 
@@ -165,8 +192,9 @@ static int run_compiled(const request *asked, const char *path, json_t **report)
   if (asked->printed_words)
     gt_print_run_resources(&resources, asked->printed_words);
   fflush(stdout);
-  g_autofree char *text = layout_has(path, "checks") ? gputoken_shader_checks_report_json(checks)
-                                                     : gputoken_shader_heap_report_json(heap);
+  g_autofree char *text = json_object_get(layout, "checks")
+                              ? gputoken_shader_checks_report_json(checks)
+                              : gputoken_shader_heap_report_json(heap);
   *report = json_loads(text, 0, NULL);
   return gt_save_run_resources(&resources) ? GT_EXIT_OK : GT_EXIT_USAGE;
 }
