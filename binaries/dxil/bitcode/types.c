@@ -10,6 +10,7 @@ enum {
   HALF = 10,
   ARRAY = 11,
   VECTOR = 12,
+  METADATA = 16,
   LITERAL_STRUCT = 18,
   STRUCT_NAME = 19,
   NAMED_STRUCT = 20,
@@ -55,6 +56,8 @@ static gt_record *describe(gt_writer *writer, LLVMTypeRef type) {
   switch (LLVMGetTypeKind(type)) {
   case LLVMVoidTypeKind:
     return gt_new_record(VOID);
+  case LLVMMetadataTypeKind:
+    return gt_new_record(METADATA);
   case LLVMHalfTypeKind:
     return gt_new_record(HALF);
   case LLVMFloatTypeKind:

@@ -102,6 +102,8 @@ static void fill_tables(gt_writer *writer, GPtrArray *symbols) {
   gt_bitstream_exit_block(rehearsal);
   gt_bitstream_dispose(rehearsal);
 
+  /* No record names this type, but DXC always lists it, and so vkd3d's reader needs it. */
+  gt_number_of_type(writer, LLVMMetadataTypeInContext(writer->context));
   gt_record *count = gt_new_record(TYPE_COUNT);
   gt_add_field(count, writer->types.count);
   g_ptr_array_insert(writer->types.records, 0, count);

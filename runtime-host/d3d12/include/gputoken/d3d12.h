@@ -1,8 +1,9 @@
-/* A shader heap on a Direct3D 12 device. */
+/* A shader heap, and the buffer of checked shaders, on a Direct3D 12 device. */
 #ifndef GPUTOKEN_D3D12_H
 #define GPUTOKEN_D3D12_H
 
 #include "gputoken/shader.h"
+#include "gputoken/shader_checks.h"
 
 #ifndef _WIN32
 #include <wsl/winadapter.h>
@@ -42,6 +43,46 @@ GPUTOKEN_SHADER_API void gputoken_d3d12_copy_snapshot(gputoken_d3d12_heap *on,
 
 /* Once that copy has finished: updates the heap's usage and report. */
 GPUTOKEN_SHADER_API HRESULT gputoken_d3d12_read(gputoken_d3d12_heap *on);
+
+typedef struct gputoken_d3d12_checks gputoken_d3d12_checks;
+
+/* Makes the check buffer. */
+GPUTOKEN_SHADER_API HRESULT gputoken_d3d12_checks_create(gputoken_shader_checks *checks,
+                                                         ID3D12Device *device,
+                                                         gputoken_d3d12_checks **made);
+GPUTOKEN_SHADER_API void gputoken_d3d12_checks_destroy(gputoken_d3d12_checks *on);
+
+/* Adds the buffer to a root signature that is about to be serialized, as a last root UAV that every
+ * stage may use, and gives that parameter's index. What `signature` then points to lasts until the
+ * next call. If the shaders were built with --check-space or --check-register, add one of them to
+ * `checks` first. The signature's own root SRVs and UAVs have no size, so their bounds go unchecked.
+ *
+ *   S_FALSE        Nothing was added. Either `parameter` is a table that has the buffer's register,
+ *                  or the signature is a local one and `parameter` is UINT_MAX.
+ *   E_INVALIDARG   Fewer than 2 of its 64 words are free. Add the register to one of its tables.
+ *   E_NOTIMPL      Its version is newer than 1.2. */
+GPUTOKEN_SHADER_API HRESULT gputoken_d3d12_checks_extend_root_signature(
+    gputoken_d3d12_checks *on, D3D12_VERSIONED_ROOT_SIGNATURE_DESC *signature, UINT *parameter);
+GPUTOKEN_SHADER_API HRESULT gputoken_d3d12_checks_extend_root_signature_1_0(
+    gputoken_d3d12_checks *on, D3D12_ROOT_SIGNATURE_DESC *signature, UINT *parameter);
+
+/* For SetComputeRootUnorderedAccessView and SetGraphicsRootUnorderedAccessView. */
+GPUTOKEN_SHADER_API D3D12_GPU_VIRTUAL_ADDRESS
+gputoken_d3d12_checks_address(const gputoken_d3d12_checks *on);
+/* In place of that, for a descriptor table. */
+GPUTOKEN_SHADER_API void gputoken_d3d12_checks_create_view(const gputoken_d3d12_checks *on,
+                                                           D3D12_CPU_DESCRIPTOR_HANDLE destination);
+
+/* `state` is as for a heap. Reset the buffer once, before its first use. A copy empties it, and must
+ * be read before the next copy runs. */
+GPUTOKEN_SHADER_API void gputoken_d3d12_checks_reset(const gputoken_d3d12_checks *on,
+                                                     ID3D12GraphicsCommandList *list,
+                                                     D3D12_RESOURCE_STATES state);
+GPUTOKEN_SHADER_API void gputoken_d3d12_checks_copy_snapshot(const gputoken_d3d12_checks *on,
+                                                             ID3D12GraphicsCommandList *list,
+                                                             D3D12_RESOURCE_STATES state);
+/* Once that copy has finished: adds it to the report. */
+GPUTOKEN_SHADER_API HRESULT gputoken_d3d12_checks_read(gputoken_d3d12_checks *on);
 
 #ifdef __cplusplus
 }
