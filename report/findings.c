@@ -23,7 +23,8 @@ static const error_kind kinds[] = {
      ""},
     {"nan", "a store of a NaN", "NaN stored in ", ""},
     {"assert", "an assertion that failed", "assertion failed", ""},
-    {"leak", "memory that was never freed", "leak of ", ""},
+    {"leak", "a block of the device heap that was never freed", "leak of ", ""},
+    {"buffer-leak", "a buffer that the host never freed", "leak of ", ""},
 };
 
 static const error_kind *find_kind(const char *name) {
@@ -189,8 +190,9 @@ static json_t *leak_finding(const gt_account *account, const json_t *site) {
   json_int_t bytes = gt_number_at(site, "leaked_bytes");
   json_t *finding =
       statement(site, gt_describe_leak(account, type, gt_number_at(site, "leaked"), bytes));
-  json_object_update_new(finding, json_pack("{ss ss ss s[] sI}", "rule", "leak", "severity",
-                                            "warning", "type", type, "notes", "bytes", bytes));
+  json_object_update_new(finding,
+                         json_pack("{ss ss ss s[] sI}", "rule", account->leak_rule, "severity",
+                                   "warning", "type", type, "notes", "bytes", bytes));
   return finding;
 }
 

@@ -32,11 +32,13 @@ static inline bool gt_is_warning(const json_t *error) {
 typedef struct gt_account {
   const char *types, *sites; /* the names of its lists */
   const char *noun;          /* for one allocation */
+  /* Buffers have rules of their own, so that a job's limits on the heap mean only the heap. */
+  const char *leak_rule, *growth_rule;
 } gt_account;
 enum { GT_BLOCKS, GT_BUFFERS, GT_ACCOUNTS };
 static const gt_account gt_accounts[GT_ACCOUNTS] = {
-    [GT_BLOCKS] = {"types", "sites", "block"},
-    [GT_BUFFERS] = {"buffer_types", "buffers", "buffer"}};
+    [GT_BLOCKS] = {"types", "sites", "block", "leak", "growth"},
+    [GT_BUFFERS] = {"buffer_types", "buffers", "buffer", "buffer-leak", "buffer-growth"}};
 
 static inline void gt_add_to_group(json_t *groups, const char *key, json_t *member) {
   if (!json_object_get(groups, key))

@@ -44,8 +44,16 @@ static const gt_allocator allocators[] = {
 
 static const gt_offload_abi offloads[] = {OFFLOAD("hip", "hip", 4), OFFLOAD("cuda", "cu", 2)};
 
+static const gt_buffer_call buffer_calls[] = {
+#define GT_CALLS_OF_HIP
+#define GT_CALLS_OF_CUDA
+#define GT_ANY_CALL(name, allocates) {#name, allocates},
+#include "runtime-gpu/abi/buffer_calls.def"
+};
+
 const gt_target gt_target_host = {
     .name = "host",
     .allocators = GT_SPAN(allocators),
     .offloads = GT_SPAN(offloads),
+    .buffer_calls = GT_SPAN(buffer_calls),
 };

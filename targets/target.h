@@ -44,6 +44,13 @@ typedef struct gt_offload_abi {
   const char *add_code, *remove_code, *before_launch, *before_escape; /* our host library's */
 } gt_offload_abi;
 
+/* A call of a GPU's runtime that has to do with buffers. If it allocates, its first parameter is where
+ * the address goes. */
+typedef struct gt_buffer_call {
+  const char *name;
+  bool allocates;
+} gt_buffer_call;
+
 typedef const char *gt_name;
 
 /* An intrinsic that takes an element's index. `count` is the operand that says how many resources
@@ -125,6 +132,7 @@ typedef struct gt_target {
   const gt_resource_rules *resources;
   GT_SPAN_OF(gt_workaround) workarounds; /* in the order in which they run */
   GT_SPAN_OF(gt_offload_abi) offloads;
+  GT_SPAN_OF(gt_buffer_call) buffer_calls;
 } gt_target;
 
 extern const gt_target gt_target_amdgpu, gt_target_nvptx, gt_target_spirv, gt_target_spirv_shader,

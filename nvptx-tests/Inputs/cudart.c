@@ -60,6 +60,11 @@ ONLY_ENTERS(cudaDeviceSetLimit)
 ONLY_ENTERS(cudaDeviceGetLimit)
 ONLY_ENTERS(cudaStreamCreateWithFlags)
 ONLY_ENTERS(cudaStreamSynchronize)
+ONLY_ENTERS(cudaStreamIsCapturing)
+ONLY_ENTERS(cudaEventRecord)
+ONLY_ENTERS(cudaEventQuery)
+ONLY_ENTERS(cudaEventSynchronize)
+ONLY_ENTERS(cudaEventDestroy)
 
 int cudaPeekAtLastError(void) { return last_error; }
 int cudaGetLastError(void) {
@@ -70,8 +75,25 @@ int cudaGetLastError(void) {
 const char *cudaGetErrorName(int error) { return error ? "an error" : "cudaSuccess"; }
 int cudaGetDevice(int *device) { return *device = 0; }
 int cudaDeviceReset(void) { return driver()->reset(); }
-int cudaMalloc(void **memory, size_t size) { return IN_CONTEXT(driver()->allocate(memory, size)); }
-int cudaFree(void *memory) { return IN_CONTEXT(driver()->release(memory)); }
+int cudaEventCreateWithFlags(void **event) { return IN_CONTEXT(!(*event = event)); }
+
+// Every stream's work is done at once, and all kinds of memory are alike.
+#define ALLOCATES(name)                                                                            \
+  int name(void **memory, size_t size) {                                                           \
+    return IN_CONTEXT(memory ? driver()->allocate(memory, size) : INVALID_VALUE);                  \
+  }
+ALLOCATES(cudaMalloc)
+ALLOCATES(cudaMallocManaged)
+ALLOCATES(cudaMallocAsync)
+ALLOCATES(cudaMallocAsync_ptsz)
+ALLOCATES(cudaHostAlloc)
+#define FREES(name)                                                                                \
+  int name(void *memory) { return IN_CONTEXT(driver()->release(memory)); }
+FREES(cudaFree)
+FREES(cudaFreeAsync)
+FREES(cudaFreeAsync_ptsz)
+FREES(cudaFreeHost)
+
 int cudaHostRegister(void *memory, size_t size) { return IN_CONTEXT(driver()->pin(memory, size)); }
 int cudaHostGetDevicePointer(void **address, void *memory) {
   return IN_CONTEXT(driver()->check(*address = memory));
@@ -81,6 +103,9 @@ int cudaMemcpyAsync(void *to, const void *from, size_t size, int kind) {
   enum { TO_DEVICE = 1 };
   return IN_CONTEXT(driver()->check(kind == TO_DEVICE ? to : from) ?: !memcpy(to, from, size));
 }
+int cudaMemcpy(void *to, const void *from, size_t size, int kind) {
+  return cudaMemcpyAsync(to, from, size, kind);
+}
 int cudaMemsetAsync(void *to, int value, size_t size) {
   return IN_CONTEXT(driver()->check(to) ?: !memset(to, value, size));
 }
@@ -89,6 +114,7 @@ int cudaGetSymbolAddress(void **address, const void *symbol) {
   const kernel *found = look_up(symbol);
   return IN_CONTEXT(found ? driver()->find_descriptor(address, found->image) : INVALID_VALUE);
 }
+int cudaGetSymbolSize(void) { return status(INVALID_VALUE); }
 int cudaGetFuncBySymbol(const kernel **function, const void *stub) {
   return IN_CONTEXT((*function = look_up(stub)) ? 0 : INVALID_VALUE);
 }

@@ -1,6 +1,7 @@
 target_sources(gputoken-passes PRIVATE
   alloc_token.c
   block_flow.c
+  buffer_calls.c
   callees.c
   charge_callers.c
   debug_types.c

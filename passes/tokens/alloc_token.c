@@ -3,6 +3,7 @@
  * Sites get their tokens in program order, since two modes count them. Those with no clear type
  * may be inside wrappers, so they wait until each wrapper has been copied for the tokens that
  * reach it. */
+#include "buffer_calls.h"
 #include "charge_callers.h"
 #include "debug_types.h"
 #include "opt_in.h"
@@ -293,6 +294,11 @@ static GHashTable *all_wrappers(state *s) {
   return wrappers;
 }
 
+static gt_flow flow_of_token_form(LLVMValueRef call, void *unused) {
+  (void)unused;
+  return gt_flow_of_unknown(call);
+}
+
 static void rewrite_waiting_sites(state *s) {
   copy_wrappers(s);
   /* Remarks ask for the flows, which can be found only while the untyped sites are as they were. */
@@ -302,7 +308,7 @@ static void rewrite_waiting_sites(state *s) {
   g_autoptr(GHashTable) wrappers = charges ? all_wrappers(s) : NULL;
   rewrite_all(s);
   if (charges && !s->pass->diagnostics->errors)
-    gt_charge_callers(s->pass, wrappers);
+    gt_charge_callers(s->pass, wrappers, flow_of_token_form, NULL);
 }
 
 bool gt_alloc_token(gt_pass *pass) {
@@ -323,13 +329,16 @@ bool gt_alloc_token(gt_pass *pass) {
              .manifest = manifest,
              .remarks = gt_wants_remarks(pass->context, GT_TOKEN_PASS) && !gt_is_spared(pass)};
   s.callees = gt_callees_start(&s.tokens);
-  s.wrappers = gt_wrappers_start(&s.callees, hints);
+  g_autoptr(GHashTable) buffer_wrappers = gt_type_buffer_calls(&s.tokens, hints);
+  s.wrappers = gt_wrappers_start(&s.callees, gt_is_spared(pass) ? NULL : hints);
 
   GT_FOR_FUNCTIONS (function, pass->module) {
     collect(&s, function, NULL);
   }
   if (!pass->diagnostics->errors)
     rewrite_waiting_sites(&s);
+  if (buffer_wrappers && !pass->diagnostics->errors)
+    gt_redirect_buffer_calls(&s.tokens, buffer_wrappers);
   if (manifest && !pass->diagnostics->errors)
     (pass->repeat ? gt_extend_manifest : gt_write_manifest)(manifest, pass->options->manifest,
                                                             pass->diagnostics);
@@ -337,5 +346,5 @@ bool gt_alloc_token(gt_pass *pass) {
   gt_wrappers_finish(&s.wrappers);
   gt_callees_finish(&s.callees);
   gt_tokens_finish(&s.tokens);
-  return s.changed || hints;
+  return s.changed || hints || buffer_wrappers;
 }

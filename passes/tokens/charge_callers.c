@@ -13,6 +13,7 @@
 #include "origins.h"
 #include "passes/support/call_graph.h"
 #include "runtime-gpu/abi/site_text.h"
+#include "tokens.h"
 
 #include <assert.h>
 #include <llvm-c/DebugInfo.h>
@@ -25,6 +26,8 @@ typedef struct helper {
 typedef struct state {
   gt_pass *pass;
   GHashTable *helpers; /* by function */
+  gt_flow_source *flow_of_allocation;
+  void *context;
 } state;
 
 /* A call on the way from the user's line to an allocation. */
@@ -61,7 +64,7 @@ static gt_flow flow_of(LLVMValueRef call, void *context) {
   const state *s = context;
   const helper *callee = helper_called_by(s, call);
   if (is_uncharged_allocation(s, call))
-    return gt_flow_of_unknown(call);
+    return s->flow_of_allocation(call, s->context);
   /* Any other function may be a check for null, which returns what it is given. */
   return callee ? callee->flow : (gt_flow){.returned = gt_parameter_bit(0)};
 }
@@ -115,6 +118,20 @@ static char *describe_step(const step *at) {
                          at->where.line, at->where.file);
 }
 
+static void inherit_type(const state *s, const step *allocation) {
+  unsigned kind = gt_metadata_kind(s->pass->context, GT_HINTED_TYPE_KIND);
+  for (const step *at = allocation; at; at = at->outer) {
+    LLVMMetadataRef type = gt_attachment(at->call, kind);
+    const char *name = NULL;
+    if (!type || !gt_read_pair(type, &name, &(size_t){0}, &(bool){false}))
+      continue;
+    if (!gt_is_bytes(name) || !gt_attachment(allocation->call, kind))
+      LLVMSetMetadata(allocation->call, kind, LLVMMetadataAsValue(s->pass->context, type));
+    if (!gt_is_bytes(name))
+      return;
+  }
+}
+
 /* Of a long chain, the steps nearest to the user's line are kept, and the allocation itself. */
 static void charge(const state *s, const step *allocation) {
   if (!allocation->charged || allocation->charged == allocation)
@@ -163,6 +180,7 @@ static void charge_to(const state *s, LLVMValueRef call) {
   for (unsigned i = 0; i < steps->len; i++) {
     const step *at = steps->pdata[i];
     if (is_uncharged_allocation(s, at->call)) {
+      inherit_type(s, at);
       charge(s, at);
       continue;
     }
@@ -174,11 +192,12 @@ static void charge_to(const state *s, LLVMValueRef call) {
   }
 }
 
-void gt_charge_callers(gt_pass *pass, GHashTable *wrappers) {
+void gt_charge_callers(gt_pass *pass, GHashTable *wrappers, gt_flow_source *flow_of_allocation,
+                       void *context) {
   assert(pass->options->profile);
   g_autoptr(GHashTable) helpers = g_hash_table_new_full(NULL, NULL, NULL, free_helper);
   g_autoptr(gt_call_graph) graph = gt_call_graph_create(pass->module);
-  state s = {pass, helpers};
+  state s = {pass, helpers, flow_of_allocation, context};
   const GPtrArray *functions = gt_callees_first(graph);
   for (unsigned i = 0; i < functions->len; i++) {
     LLVMValueRef function = functions->pdata[i];

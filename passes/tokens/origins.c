@@ -1,5 +1,7 @@
 #include "origins.h"
 
+#include "runtime-gpu/abi/site_text.h"
+
 #include <llvm-c/DebugInfo.h>
 
 #define KIND "gputoken.site"
@@ -8,11 +10,7 @@
 enum { TYPE, FILE_NAME, LINE, HOME, CHAIN, FIELDS };
 
 bool gt_is_library_file(const char *file) {
-  static const char *const patterns[] = {
-      "/usr/include/*",      "*/lib/clang/*",      "*/include/c++/*",  "*/include/hip/*",
-      "*/include/crt/*",     "*/include/thrust/*", "*/include/cub/*",  "*/include/cuda/*",
-      "*/include/rocprim/*", "*/include/hipcub/*", "*/cuda/include/*", "*/cuda/targets/*",
-      "*/cuda-1?.?/*",       "*/cuda_*/include/*", "*/include/cccl/*"};
+  static const char *const patterns[] = {GT_LIBRARY_FILES};
   for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
     if (g_pattern_match_simple(patterns[i], file))
       return true;

@@ -56,7 +56,7 @@ typedef struct gt_buffer_table {
 GT_STATIC_ASSERT(sizeof(gt_buffer_table) % sizeof(gt_buffer_record) == 0, "records are aligned");
 
 /* Under --profile, the compiler turns a call of hipMalloc(...) into __gputoken_hipMalloc(..., site),
- * and so for each call in runtime-host/attach/buffer_calls.def. The text that site_text.h describes
+ * and so for each call in buffer_calls.def. The text that site_text.h describes
  * follows the site. */
 typedef struct gt_host_site {
   uint64_t token;

@@ -18,4 +18,12 @@ enum { GT_TEXT_HOME = 1, GT_TEXT_CHAIN = 2 };
 /* The profile has room for only so much text. */
 enum { GT_MAX_CHAIN_STEPS = 8, GT_MAX_CHAIN_NAME = 100 };
 
+/* The headers of compilers, of the GPU's runtime and of system libraries, to which nothing is charged.
+ * A star also matches slashes. */
+#define GT_LIBRARY_FILES                                                                           \
+  "/usr/include/*", "*/lib/clang/*", "*/include/c++/*", "*/include/hip/*", "*/include/crt/*",      \
+      "*/include/thrust/*", "*/include/cub/*", "*/include/cuda/*", "*/include/rocprim/*",          \
+      "*/include/hipcub/*", "*/cuda/include/*", "*/cuda/targets/*", "*/cuda-1?.?/*",               \
+      "*/cuda_*/include/*", "*/include/cccl/*"
+
 #endif

@@ -1,5 +1,7 @@
 #include "device.h"
 
+#include "buffers/quarantine.h"
+#include "buffers/stacks.h"
 #include "code.h"
 #include "heap_size.h"
 #include "report/string_tools.h"
@@ -28,6 +30,7 @@ hipError_t gt_open_device(gt_context context, gt_device **opened) {
   GT_TRY(gt_zero(&device.link, device.tally, sizeof *device.tally));
   device.tally_allocation = gt_allocation_at(device.tally);
   device.name = gt_device_name(context.device);
+  device.unchecked = json_array();
   *opened = memcpy(gt_allocate_array(1, sizeof device), &device, sizeof device);
   return hipSuccess;
 }
@@ -35,15 +38,14 @@ hipError_t gt_open_device(gt_context context, gt_device **opened) {
 void gt_close_device(gt_device *device) {
   while (device->attachments)
     gt_detach_code(device, device->attachments->owner);
+  gt_forget_context(device->link.context);
+  json_decref(device->unchecked);
   free(device->name);
   free(device);
 }
 
 bool gt_was_reset(const gt_device *device) {
-  if (device->tally_allocation < GT_FIRST_ALLOCATION)
-    return false;
-  uint64_t now = gt_allocation_at(device->tally);
-  return now != device->tally_allocation && now != GT_UNKNOWN_ALLOCATION;
+  return gt_is_gone(device->tally, device->tally_allocation);
 }
 
 /* Until it is attached, a code object with no region of its own counts its refusals by itself. */
@@ -61,7 +63,20 @@ static hipError_t tell_of_early_requests(const gt_device *device, uint64_t addre
   return hipSuccess;
 }
 
-static hipError_t add_descriptor(gt_device *device, const void *owner, char *address) {
+static void note_coverage(gt_device *device, const gt_code *code, uint32_t needs) {
+  if (needs & GT_NEEDS_CHECKS && !(needs & GT_SKIPS_ACCESSES))
+    return;
+  GT_AUTOFREE char *module = gt_module_name(code->symbol);
+  GT_AUTOFREE char *name = *module ? gt_format("accesses of device code in %s", module)
+                                   : gt_format("accesses of a loaded code object");
+  json_array_append_new(device->unchecked,
+                        json_pack("{so sb ss}", "name", gt_json_from_bytes(name, strlen(name)),
+                                  "checked", false, "reason",
+                                  needs & GT_NEEDS_CHECKS ? "its compiler cannot add those checks"
+                                                          : "it was built without --checked"));
+}
+
+static hipError_t add_descriptor(gt_device *device, const gt_code *code, char *address) {
   /* Every layout's descriptor starts with these. */
   gt_descriptor start;
   GT_TRY(gt_read(&device->link, &start, (uintptr_t)address, offsetof(gt_descriptor, format)));
@@ -71,10 +86,12 @@ static hipError_t add_descriptor(gt_device *device, const void *owner, char *add
     if (heap->layout->number != start.layout)
       continue;
     gt_attachment *added = gt_allocate_array(1, sizeof *added);
-    *added = (gt_attachment){owner, address, heap, .next = device->attachments};
+    *added = (gt_attachment){code->owner, address, heap, .next = device->attachments};
     device->attachments = added;
     device->needs_update = true;
     gt_add_user(heap, start.needs, start.heap_size);
+    gt_add_buffer_needs(heap->layout == &gt_layout_3 ? start.needs : 0);
+    note_coverage(device, code, start.needs);
     return heap->layout->tells_of_shortage ? tell_of_early_requests(device, (uintptr_t)address)
                                            : hipSuccess;
   }
@@ -98,7 +115,7 @@ hipError_t gt_find_code(gt_device *device) {
     if ((code->device != GT_ANY_DEVICE && code->device != device->link.context.device) ||
         !gt_succeeded(before, code->find(&address, code->symbol)))
       continue;
-    hipError_t status = add_descriptor(device, code->owner, address);
+    hipError_t status = add_descriptor(device, code, address);
     if (status != hipSuccess)
       result = status;
   }
@@ -124,23 +141,42 @@ static uint64_t size_for(const gt_device *device, const gt_heap *heap) {
 static hipError_t write_descriptor(const gt_device *device, const gt_attachment *attachment) {
   const gt_layout *layout = attachment->heap->layout;
   if (layout->tells_of_shortage) {
-    uint64_t addresses[] = {(uintptr_t)device->tally, device->notice};
+    uint64_t addresses[] = {(uintptr_t)device->tally, device->notice,
+                            device->buffers ? (uintptr_t)device->buffers->memory : 0};
     GT_TRY(gt_write(&device->link, attachment->address + offsetof(gt_descriptor, tally), addresses,
                     sizeof addresses));
   }
+  if (!attachment->heap->memory)
+    return hipSuccess;
   return gt_write(&device->link, attachment->address + layout->region_offset,
                   &attachment->heap->region, layout->region_bytes);
 }
 
+static void outdate_descriptors(gt_device *device, const gt_heap *heap) {
+  for (gt_attachment *each = device->attachments; each; each = each->next)
+    each->is_written = each->is_written && each->heap != heap;
+  device->needs_update = true;
+}
+
+hipError_t gt_prepare_for_buffers(gt_device *device) {
+  if (device->buffers || !(gt_buffer_needs() & GT_NEEDS_CHECKS))
+    return hipSuccess;
+  GT_TRY(gt_open_table(&device->link, &device->buffers));
+  outdate_descriptors(device, &device->heaps[GT_CURRENT_HEAP]);
+  return hipSuccess;
+}
+
+/* Code that only checks its accesses has a descriptor to fill in, but gets no heap. */
 static hipError_t update(gt_device *device, gt_heap *heap) {
   gt_heap before = *heap;
   GT_TRY(gt_make_heap(&device->link, heap, size_for(device, heap)));
-  if (!heap->memory)
+  if (!heap->memory && !(heap->needs & GT_NEEDS_CHECKS))
     return hipSuccess;
-  if (heap->layout->tells_of_shortage && !device->watch)
-    device->watch = gt_start_watch(device->link.context.device, heap->size, &device->notice);
-  if (heap->layout->tells_of_shortage)
+  if (heap->memory && heap->layout->tells_of_shortage) {
+    if (!device->watch)
+      device->watch = gt_start_watch(device->link.context.device, heap->size, &device->notice);
     gt_set_watched_size(device->watch, heap->size);
+  }
   bool has_moved = heap->memory != before.memory || heap->profile != before.profile;
   for (gt_attachment *each = device->attachments; each; each = each->next) {
     if (each->heap == heap && (has_moved || !each->is_written)) {
@@ -153,6 +189,9 @@ static hipError_t update(gt_device *device, gt_heap *heap) {
 
 hipError_t gt_attach_code(gt_device *device) {
   hipError_t found = gt_find_code(device);
+  GT_TRY(gt_prepare_for_buffers(device));
+  if (device->buffers)
+    gt_refresh_table(device->buffers);
   FOR_HEAPS (heap, device) {
     if (device->needs_update)
       GT_TRY(update(device, heap));
@@ -180,8 +219,7 @@ static hipError_t remake(gt_device *device, gt_heap *heap) {
     *heap = old;
     return status;
   }
-  for (gt_attachment *each = device->attachments; each; each = each->next)
-    each->is_written = each->is_written && each->heap != heap;
+  outdate_descriptors(device, heap);
   GT_TRY(update(device, heap));
   return gt_free_heap(&old);
 }

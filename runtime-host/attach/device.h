@@ -23,11 +23,15 @@ typedef struct gt_device {
   gt_watch *watch;           /* of the current heap, once it is made */
   uint64_t notice;
 
+  struct gt_table *buffers; /* once there is checked code */
+  struct json_t
+      *unchecked; /* rows of a report's "coverage", for code whose accesses are not checked */
+
   struct gt_device *next;
 } gt_device;
 
 hipError_t gt_open_device(gt_context context, gt_device **opened);
-/* Frees only the host's memory, since a reset frees the device's. */
+/* Frees only the host's memory, since a reset frees the device's. Its buffers count as freed. */
 void gt_close_device(gt_device *device);
 /* Whether its memory is gone, whoever reset or destroyed the context. Any context may be current. */
 bool gt_was_reset(const gt_device *device);
@@ -36,6 +40,8 @@ bool gt_was_reset(const gt_device *device);
 hipError_t gt_find_code(gt_device *device);
 /* Does that, makes the heaps that the code needs, and points each descriptor at its own. */
 hipError_t gt_attach_code(gt_device *device);
+/* Gives the device its table of buffers, if any code needs one. */
+hipError_t gt_prepare_for_buffers(gt_device *device);
 /* Makes no call of the runtime, so that it is safe while that shuts down. */
 void gt_detach_code(gt_device *device, const void *owner);
 

@@ -1,5 +1,6 @@
 #include "heap.h"
 
+#include "buffers/quarantine.h"
 #include "report/report.h"
 #include "runtime-gpu/abi.h"
 
@@ -16,7 +17,12 @@ void gt_add_user(gt_heap *heap, uint32_t needs, uint64_t size) {
 
 static hipError_t allocate(char **memory, uint64_t size, const char *what) {
   static uint64_t refused; /* each launch tries again, and one message is enough */
+  hipError_t before = hipPeekAtLastError();
   hipError_t status = hipMalloc((void **)memory, size);
+  if (status == hipErrorOutOfMemory && gt_empty_quarantine()) {
+    gt_succeeded(before, status);
+    status = hipMalloc((void **)memory, size);
+  }
   if (status == hipSuccess)
     return status;
   *memory = NULL;

@@ -1,5 +1,7 @@
 #include "reports.h"
 
+#include "buffers/profile.h"
+#include "buffers/registry.h"
 #include "report/report.h"
 #include "report/sources.h"
 
@@ -20,7 +22,32 @@ static bool is_blank(const json_t *report) {
          !json_array_size(json_object_get(report, "errors"));
 }
 
-void gt_collect_reports(gt_device *device, bool can_be_read, json_t *reports) {
+static json_t *start_host_report(void) {
+  return json_pack("{si sb s[] s[] s[]}", "format", GT_REPORT_FORMAT, "checked",
+                   (gt_buffer_needs() & GT_NEEDS_CHECKS) != 0, "types", "errors", "coverage");
+}
+
+static void collect_checks(const gt_device *device, json_t *reports) {
+  if (!(gt_buffer_needs() & GT_NEEDS_CHECKS))
+    return;
+  json_t *report = start_host_report();
+  json_array_extend(json_object_get(report, "coverage"), device->unchecked);
+  json_array_append_new(reports, report);
+}
+
+void gt_collect_buffers(bool ran_to_the_end, json_t *reports) {
+  json_t *report = start_host_report();
+  gt_add_buffer_rows(report, ran_to_the_end);
+  gt_name_buffers_in_errors(report);
+  if (gt_unlisted_buffers())
+    json_array_append_new(json_object_get(report, "coverage"),
+                          json_pack("{ss sb sI ss}", "name", "accesses to some buffers", "checked",
+                                    false, "count", (json_int_t)gt_unlisted_buffers(), "reason",
+                                    "they were registered, came from a graph, or had no room"));
+  json_array_append_new(reports, report);
+}
+
+bool gt_collect_reports(gt_device *device, bool can_be_read, json_t *reports) {
   gt_tally tally;
   can_be_read =
       can_be_read && hipDeviceSynchronize() == hipSuccess &&
@@ -39,6 +66,8 @@ void gt_collect_reports(gt_device *device, bool can_be_read, json_t *reports) {
     if (!is_blank(report))
       json_array_append(reports, report);
   }
+  collect_checks(device, reports);
+  return can_be_read;
 }
 
 static json_t *sum_of(const json_t *reports) {

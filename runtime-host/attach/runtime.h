@@ -36,6 +36,10 @@ typedef struct gt_context {
   void *handle;
 } gt_context;
 
+static inline bool gt_is_same_context(gt_context a, gt_context b) {
+  return a.device == b.device && a.handle == b.handle;
+}
+
 /* Whether the program has begun to use the GPU, and this thread's context. Neither begins to. */
 bool gt_runtime_has_started(void);
 bool gt_context_is_active(void);
@@ -45,6 +49,24 @@ int gt_next_active_device(int first);
 hipError_t gt_current_context(gt_context *context, bool make);
 hipError_t gt_switch_context(gt_context context);
 
+/* Makes a context current, and says whether it could. If so, gt_end_visit goes back. */
+static inline bool gt_visit_context(gt_context context, gt_context *before) {
+  return gt_current_context(before, false) == hipSuccess &&
+         (gt_is_same_context(context, *before) || gt_switch_context(context) == hipSuccess);
+}
+static inline void gt_end_visit(gt_context context, gt_context before) {
+  if (!gt_is_same_context(context, before))
+    (void)gt_switch_context(before);
+}
+
+/* Whether work for this stream may be going into a graph. */
+static inline bool gt_is_capturing(hipStream_t stream) {
+  hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
+  hipError_t before = hipPeekAtLastError();
+  return !gt_succeeded(before, hipStreamIsCapturing(stream, &status)) ||
+         status != hipStreamCaptureStatusNone;
+}
+
 /* The device on which a launch into this stream would run. */
 enum { GT_CURRENT_DEVICE = -1 };
 int gt_device_of_stream(hipStream_t stream);
@@ -53,6 +75,17 @@ int gt_device_of_stream(hipStream_t stream);
  * GT_NO_ALLOCATION if nothing is allocated there, and GT_UNKNOWN_ALLOCATION if it cannot be told. */
 enum { GT_UNKNOWN_ALLOCATION, GT_NO_ALLOCATION, GT_FIRST_ALLOCATION };
 uint64_t gt_allocation_at(void *address);
+
+/* Whether the allocation that had this number is known to have been freed, by anybody. */
+static inline bool gt_is_gone(void *address, uint64_t allocation) {
+  if (allocation < GT_FIRST_ALLOCATION)
+    return false;
+  uint64_t now = gt_allocation_at(address);
+  return now != allocation && now != GT_UNKNOWN_ALLOCATION;
+}
+
+/* A function of the driver that the runtime has loaded, or NULL. */
+void *gt_driver_function(const char *name);
 
 /* For free(). */
 char *gt_device_name(int device);

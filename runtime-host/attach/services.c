@@ -1,6 +1,9 @@
 #include "services.h"
 
+#include "buffers/profile.h"
+#include "buffers/quarantine.h"
 #include "ending.h"
+#include "lock.h"
 #include "reports.h"
 
 #include <assert.h>
@@ -10,30 +13,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Recursive, since a call of the runtime under it may exit, which unregisters code. */
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static gt_device *devices;
 static json_t *retired; /* the reports of heaps that are gone */
 static bool is_profiled;
 static bool runtime_is_parents; /* in a child that was forked after the runtime had started */
 
-static int take_lock(void) { return pthread_mutex_lock(&lock); }
-static void release_lock(const int *held) {
-  (void)held;
-  pthread_mutex_unlock(&lock);
-}
-/* Holds it until the end of the block. */
-#define HOLD_LOCK() __attribute__((cleanup(release_lock), unused)) const int held = take_lock()
-
 /* Devices and their contexts */
-
-static bool is_same(gt_context a, gt_context b) {
-  return a.device == b.device && a.handle == b.handle;
-}
 
 static gt_device **place_of(gt_context context) {
   gt_device **place = &devices;
-  while (*place && !is_same((*place)->link.context, context))
+  while (*place && !gt_is_same_context((*place)->link.context, context))
     place = &(*place)->next;
   return place;
 }
@@ -44,26 +33,18 @@ static bool has_heap(const gt_device *device) {
 
 typedef hipError_t device_action(gt_device *device, void *argument);
 
-/* A launch may be under capture into a graph, which forbids hipMalloc in the other modes. */
-static void restore_capture(hipStreamCaptureMode *mode) {
-  (void)hipThreadExchangeStreamCaptureMode(mode);
-}
-#define RELAX_CAPTURE()                                                                            \
-  __attribute__((cleanup(restore_capture))) hipStreamCaptureMode mode =                            \
-      hipStreamCaptureModeRelaxed;                                                                 \
-  (void)hipThreadExchangeStreamCaptureMode(&mode)
-
-/* Reads a device from whichever context is current, and comes back to that. */
-static void collect(gt_device *device, json_t *reports) {
-  if (!has_heap(device))
-    return;
-  RELAX_CAPTURE();
+/* Reads a device from whichever context is current, and comes back to that. Says whether it could. */
+static bool collect(gt_device *device, json_t *reports) {
+  if (!has_heap(device) && !is_profiled)
+    return true;
+  GT_RELAX_CAPTURE();
   gt_context current;
-  bool entered = !gt_was_reset(device) && gt_current_context(&current, false) == hipSuccess &&
-                 gt_switch_context(device->link.context) == hipSuccess;
-  gt_collect_reports(device, entered, reports);
+  bool was_reset = gt_was_reset(device);
+  bool entered = !was_reset && gt_visit_context(device->link.context, &current);
+  bool was_read = gt_collect_reports(device, entered, reports);
   if (entered)
-    (void)gt_switch_context(current);
+    gt_end_visit(device->link.context, current);
+  return was_read || was_reset;
 }
 
 static void close_device(gt_device **place) {
@@ -77,38 +58,56 @@ static void close_device(gt_device **place) {
 
 /* The end of the process */
 
-static json_t *all_reports(void) {
+static json_t *last_reports; /* of the devices, once they have been read for the last time */
+static bool has_faulted;
+
+static json_t *read_devices(void) {
   json_t *reports = retired ? json_copy(retired) : json_array();
   for (gt_device *device = devices; device; device = device->next)
-    collect(device, reports);
+    has_faulted |= !collect(device, reports);
+  gt_review_buffers(SIZE_MAX);
   return reports;
 }
 
-static void say_all(void) {
-  HOLD_LOCK();
+static bool gather(void) {
+  GT_HOLD_LOCK();
   /* Without a profile there is only a shortage to tell of, and no need to wait for the device. */
   bool needs_reading = is_profiled;
   for (const gt_device *device = devices; device; device = device->next)
     needs_reading |= device->watch && gt_needs_tally(device->watch);
-  json_auto_t *reports = needs_reading ? all_reports() : NULL;
-  fflush(stdout);
-  gt_tell_of_shortages();
-  if (is_profiled)
-    gt_save_reports(reports, NULL, !getenv("GPUTOKEN_QUIET"));
+  if (needs_reading)
+    last_reports = read_devices();
+  return gt_has_live_buffers();
 }
 
-static void note_heaps(const gt_device *device) {
-  is_profiled |= device->heaps[GT_CURRENT_HEAP].profile || device->heaps[GT_OLD_HEAP].profile;
-  if (has_heap(device))
-    gt_speak_at_end((gt_last_words){gt_tell_of_shortages, say_all});
+static void say_all(bool has_crashed) {
+  if (!has_crashed || last_reports)
+    fflush(stdout);
+  gt_tell_of_shortages();
+  if (!is_profiled)
+    return;
+  GT_HOLD_LOCK();
+  if (!last_reports) {
+    last_reports = retired ? json_copy(retired) : json_array();
+    for (gt_device *device = devices; device; device = device->next)
+      gt_collect_reports(device, false, last_reports);
+  }
+  gt_collect_buffers(!has_crashed && !has_faulted, last_reports);
+  gt_save_reports(last_reports, NULL, !getenv("GPUTOKEN_QUIET"));
+}
+
+static void note_needs(const gt_device *device) {
+  is_profiled |= (gt_buffer_needs() | device->heaps[GT_OLD_HEAP].needs) & GT_NEEDS_PROFILE;
+  if (has_heap(device) || is_profiled)
+    gt_speak_at_end((gt_last_words){gt_tell_of_shortages, gather, say_all});
 }
 
 /* Calls `action` under the lock, on what we keep in the current context. */
 static hipError_t on_current_device(device_action *action, void *argument) {
-  RELAX_CAPTURE();
+  GT_RELAX_CAPTURE();
   gt_context context;
   GT_TRY(gt_current_context(&context, true));
-  HOLD_LOCK();
+  GT_HOLD_LOCK();
   gt_device **place = place_of(context);
   if (*place && gt_was_reset(*place)) {
     close_device(place);
@@ -119,7 +118,7 @@ static hipError_t on_current_device(device_action *action, void *argument) {
   gt_device *device = *place;
   assert(device);
   hipError_t status = action(device, argument);
-  note_heaps(device);
+  note_needs(device);
   return status;
 }
 
@@ -161,7 +160,7 @@ static void note_being_parent(void) { runtime_is_parents = false; }
 
 static bool add_code(const gt_code *code) {
   static bool is_first = true;
-  HOLD_LOCK();
+  GT_HOLD_LOCK();
   if (gt_has_code(code->owner))
     return false;
   gt_list_code(code);
@@ -175,7 +174,7 @@ static bool add_code(const gt_code *code) {
 }
 
 static void remove_code(const void *owner) {
-  HOLD_LOCK();
+  GT_HOLD_LOCK();
   gt_unlist_code(owner);
   for (gt_device *device = devices; device; device = device->next)
     gt_detach_code(device, owner);
@@ -215,9 +214,9 @@ static bool retire(void) {
   if (!gt_runtime_has_started() || gt_current_context(&context, false) != hipSuccess)
     return false;
   look_for_missed_launches();
-  HOLD_LOCK();
+  GT_HOLD_LOCK();
   gt_device **place = place_of(context);
-  bool had_heap = *place && has_heap(*place);
+  bool had_heap = *place && (has_heap(*place) || (*place)->buffers);
   if (*place)
     close_device(place);
   return had_heap;
@@ -246,9 +245,29 @@ static gputoken_usage *get_usage(void) {
 }
 
 static bool save_report(const char *pattern) {
-  HOLD_LOCK();
-  json_auto_t *reports = all_reports();
+  GT_HOLD_LOCK();
+  json_auto_t *reports = read_devices();
+  gt_collect_buffers(!has_faulted, reports);
   return gt_save_reports(reports, pattern, false);
+}
+
+/* Whether to pad a buffer depends on the device code, which may not have been launched yet. */
+static hipError_t plan_on(gt_device *device, void *call) {
+  (void)gt_find_code(device);
+  (void)gt_prepare_for_buffers(device);
+  gt_plan_allocation(call, &device->link);
+  return hipSuccess;
+}
+
+/* Only a profiled build sends its allocations here. */
+static void plan_allocation(gt_allocating *call) {
+  GT_MAKE_OWN_CALLS();
+  GT_KEEP_LAST_ERROR();
+  gt_add_buffer_needs(GT_NEEDS_PROFILE | (call->caller.site ? call->caller.site->needs : 0));
+  call->site = gt_site_of(&call->caller, call->memory);
+  call->wanted = *call->count;
+  (void)on_device(call->is_ordered ? gt_device_of_stream(call->stream) : GT_CURRENT_DEVICE, plan_on,
+                  call);
 }
 
 const gt_services gt_own_services = {
@@ -261,4 +280,13 @@ const gt_services gt_own_services = {
     .retire = retire,
     .get_usage = get_usage,
     .save_report = save_report,
+    .announce_site = gt_announce_site,
+    .plan_allocation = plan_allocation,
+    .finish_allocation = gt_finish_allocation,
+    .take_buffer = gt_take_buffer,
+    .explain_refusal = gt_explain_refusal,
+    .prepare_copy = gt_prepare_copy,
+    .report_variable_overflow = gt_report_variable_overflow,
+    .sizes_of_buffer = gt_sizes_of_buffer,
+    .quarantined_bytes = gt_quarantined_bytes,
 };

@@ -4,6 +4,8 @@
  * Below this file lie, from the bottom:
  *
  *   runtime.h, link.h   HIP or CUDA
+ *   lock.c              the lock, and what else surrounds our own calls of the runtime
+ *   buffers/            the memory that the host allocates; see buffers/calls.h
  *   layout.h            the insides of a heap, for each layout that code objects may have
  *   heap.c              one heap's memory
  *   heap_size.c         GPUTOKEN_HEAP_SIZE, and the size to try after a shortage
@@ -15,6 +17,7 @@
 #ifndef GPUTOKEN_ATTACH_SERVICES_H
 #define GPUTOKEN_ATTACH_SERVICES_H
 
+#include "buffers/calls.h"
 #include "code.h"
 #include "gputoken/heap.h"
 
@@ -29,10 +32,22 @@ typedef struct gt_services {
   /* The rest act on the current device. */
   hipError_t (*get_heap_size)(size_t *size);
   hipError_t (*set_heap_size)(size_t size);
-  /* Keeps what the device's report needs, before a reset. Says whether it had a heap. */
+  /* Keeps what the device's report needs, before a reset. Says whether its code was attached. */
   bool (*retire)(void);
   gputoken_usage *(*get_usage)(void);
   bool (*save_report)(const char *pattern);
+
+  /* For buffers. Most are the functions of these names in buffers/calls.h. */
+  void (*announce_site)(const char *type, const char *file, unsigned line);
+  void (*plan_allocation)(gt_allocating *call);
+  bool (*finish_allocation)(gt_allocating *call, hipError_t status);
+  bool (*take_buffer)(gt_freeing *call);
+  void (*explain_refusal)(const gt_freeing *call, hipError_t status);
+  bool (*prepare_copy)(const gt_copying *call);
+  void (*report_variable_overflow)(const gt_caller *caller, bool writes, size_t offset, size_t size,
+                                   size_t variable_size);
+  bool (*sizes_of_buffer)(const void *address, uint64_t *size, uint64_t *whole);
+  uint64_t (*quarantined_bytes)(void);
 } gt_services;
 
 extern const gt_services gt_own_services;

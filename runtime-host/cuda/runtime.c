@@ -24,6 +24,11 @@ static void *driver_function(_Atomic(void *) *found, const char *name) {
   return *found;
 }
 
+void *gt_driver_function(const char *name) {
+  _Atomic(void *) found = NULL;
+  return driver_function(&found, name);
+}
+
 static int get_context(void **handle) {
   static _Atomic(void *) found;
   int (*call)(void **) = (int (*)(void **))driver_function(&found, "cuCtxGetCurrent");

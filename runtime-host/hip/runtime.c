@@ -71,6 +71,9 @@ uint64_t gt_allocation_at(void *address) {
   return status == hipErrorInvalidValue ? GT_NO_ALLOCATION : GT_UNKNOWN_ALLOCATION;
 }
 
+/* HIP has no driver apart from its runtime. */
+void *gt_driver_function(const char *name) { return dlsym(RTLD_DEFAULT, name); }
+
 char *gt_device_name(int device) {
   hipDeviceProp_t properties;
   return gt_format("%s", hipGetDeviceProperties(&properties, device) == hipSuccess ? properties.name

@@ -19,6 +19,18 @@ static const char *const cuda_calls[] = {
 #include "runtime-host/cuda/intercepted.def"
 };
 
+static const char *const hip_buffer_calls[] = {
+#define GT_CALLS_OF_HIP
+#define GT_ANY_CALL(name, allocates) #name,
+#include "runtime-gpu/abi/buffer_calls.def"
+};
+
+static const char *const cuda_buffer_calls[] = {
+#define GT_CALLS_OF_CUDA
+#define GT_ANY_CALL(name, allocates) #name,
+#include "runtime-gpu/abi/buffer_calls.def"
+};
+
 typedef struct build {
   gt_invocation *invocation;
   GPtrArray *command;
@@ -109,6 +121,8 @@ static void add_libraries(build *b) {
     add_run_path(b, own);
   if (cuda) {
     wrap(b, cuda_calls, G_N_ELEMENTS(cuda_calls));
+    if (b->invocation->options->profile)
+      wrap(b, cuda_buffer_calls, G_N_ELEMENTS(cuda_buffer_calls));
     gt_add_arguments(b->command, "-lgputoken-cuda", NULL);
   }
   if (hip) {
@@ -117,6 +131,8 @@ static void add_libraries(build *b) {
         simulated ? gt_own_file("lib/gputoken/simulator") : g_strdup(b->hip_library);
     add_run_path(b, folder);
     wrap(b, hip_calls, G_N_ELEMENTS(hip_calls));
+    if (b->invocation->options->profile)
+      wrap(b, hip_buffer_calls, G_N_ELEMENTS(hip_buffer_calls));
     gt_add_arguments(b->command, "-L", folder, "-l:gputoken-hip-weak.o", "-lgputoken-hip-static",
                      "-lamdhip64", NULL);
   }

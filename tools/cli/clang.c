@@ -21,7 +21,8 @@ void gt_add_front_end_plugin(const gputoken_options *options, GPtrArray *command
   g_autofree char *plugin = gt_own_file("lib/gputoken-front-end.so");
   gt_tell_cache_of(plugin);
   gt_add_formatted(command, "-fplugin=%s", plugin);
-  if (!options->device_only)
+  /* A profile has the types of the host's buffers too. */
+  if (!options->device_only || (options->profile && options->attached))
     gt_add_arguments(command, "-fplugin-arg-gputoken-host", NULL);
 }
 

@@ -1,9 +1,5 @@
 #include "report_conditions.h"
 
-/* Buffers have conditions of their own, so that a job's limits on the heap mean only the heap. */
-static const char *const leak_rules[GT_ACCOUNTS] = {"leak", "buffer-leak"};
-static const char *const growth_rules[GT_ACCOUNTS] = {"growth", "buffer-growth"};
-
 static bool read_condition(gt_invocation *invocation, const char *word, gt_conditions *conditions) {
   const struct {
     const char *name;
@@ -11,10 +7,10 @@ static bool read_condition(gt_invocation *invocation, const char *word, gt_condi
   } known[] = {{"error", &conditions->error},
                {"warning", &conditions->warning},
                {"exhaustion", &conditions->exhaustion},
-               {leak_rules[GT_BLOCKS], &conditions->leak[GT_BLOCKS]},
-               {leak_rules[GT_BUFFERS], &conditions->leak[GT_BUFFERS]},
-               {growth_rules[GT_BLOCKS], &conditions->growth[GT_BLOCKS]},
-               {growth_rules[GT_BUFFERS], &conditions->growth[GT_BUFFERS]}};
+               {gt_accounts[GT_BLOCKS].leak_rule, &conditions->leak[GT_BLOCKS]},
+               {gt_accounts[GT_BUFFERS].leak_rule, &conditions->leak[GT_BUFFERS]},
+               {gt_accounts[GT_BLOCKS].growth_rule, &conditions->growth[GT_BLOCKS]},
+               {gt_accounts[GT_BUFFERS].growth_rule, &conditions->growth[GT_BUFFERS]}};
   gt_suggestion suggestion = {.typed = word};
   for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
     if (g_ascii_strcasecmp(word, known[i].name) == 0)
@@ -38,7 +34,8 @@ bool gt_read_conditions(gt_invocation *invocation, gt_conditions *conditions) {
       return false;
   for (size_t i = 0; i < GT_ACCOUNTS; i++)
     if (conditions->growth[i] && !gt_switch_value(invocation, "baseline"))
-      return !gt_usage_error(invocation, "--fail-on=%s needs a --baseline", growth_rules[i]);
+      return !gt_usage_error(invocation, "--fail-on=%s needs a --baseline",
+                             gt_accounts[i].growth_rule);
 
   const char *tolerance = gt_switch_value(invocation, "tolerance");
   if (!tolerance)
@@ -76,11 +73,11 @@ static void check_leak(size_t account, const char *type, const json_t *pair,
       gt_describe_leak(&gt_accounts[account], type, counter(pair, "after", "live"),
                        counter(pair, "after", "live_bytes"));
   g_autofree char *known_bytes = gt_format_bytes(counter(pair, "before", "live_bytes"));
-  say(diagnostics, GPUTOKEN_ERROR, leak_rules[account], NULL,
+  say(diagnostics, GPUTOKEN_ERROR, gt_accounts[account].leak_rule, NULL,
       known ? g_strdup_printf("%s, against %lld (%s) in the baseline", leak, known, known_bytes)
             : g_strdup(leak));
   GT_FOR_REPORT_ROWS (site, live_sites, type) {
-    say(diagnostics, GPUTOKEN_NOTE, leak_rules[account], site,
+    say(diagnostics, GPUTOKEN_NOTE, gt_accounts[account].leak_rule, site,
         g_strdup_printf("%lld of them allocated here", gt_number_at(site, "live")));
   }
 }
@@ -93,7 +90,7 @@ static void check_growth(size_t account, const char *type, const json_t *pair, d
     return;
   g_autofree char *from = gt_format_bytes(before);
   g_autofree char *to = gt_format_bytes(after);
-  say(diagnostics, GPUTOKEN_ERROR, growth_rules[account], NULL,
+  say(diagnostics, GPUTOKEN_ERROR, gt_accounts[account].growth_rule, NULL,
       before ? g_strdup_printf("the peak of '%s' grew by %.1f%%, from %s to %s", type,
                                100 * (double)(after - before) / (double)before, from, to)
              : g_strdup_printf("'%s' has a peak of %s, and had none in the baseline", type, to));
