@@ -30,6 +30,8 @@ enum {
   GT_REUSES_SLABS = 8,
   GT_NEEDS_SHADOW = 16,   /* it looks for reads of what nothing wrote */
   GT_SKIPS_ACCESSES = 32, /* of its memory, only the frees are checked, as in code from nvcc */
+  GT_NEEDS_RACES = 64,
+  GT_NEEDS_NAN = 128,
 };
 
 /* The variable __gputoken_heap. The compiler fills in all of it; a loader may replace what

@@ -47,7 +47,15 @@ typedef struct gt_buffer_index {
   uint64_t keys[GT_BUFFER_SLOTS - 1];
 } gt_buffer_index;
 
+/* Kernels keep the bounds that they have looked up, by a hash of the pointer. The host zeroes them all
+ * when it frees a buffer. A stale entry can only hide a bug. */
+enum { GT_RECENT_BITS = 10 };
+typedef struct gt_recent_buffer {
+  uint64_t start, size;
+} gt_recent_buffer;
+
 typedef struct gt_buffer_table {
+  gt_recent_buffer recent[1 << GT_RECENT_BITS];
   uint32_t version; /* its lowest bit chooses the index */
   uint32_t reserved[31];
   gt_buffer_index indices[2];

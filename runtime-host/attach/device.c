@@ -1,8 +1,8 @@
 #include "device.h"
 
 #include "buffers/quarantine.h"
-#include "buffers/stacks.h"
 #include "code.h"
+#include "coverage.h"
 #include "heap_size.h"
 #include "report/string_tools.h"
 
@@ -30,7 +30,6 @@ hipError_t gt_open_device(gt_context context, gt_device **opened) {
   GT_TRY(gt_zero(&device.link, device.tally, sizeof *device.tally));
   device.tally_allocation = gt_allocation_at(device.tally);
   device.name = gt_device_name(context.device);
-  device.unchecked = json_array();
   *opened = memcpy(gt_allocate_array(1, sizeof device), &device, sizeof device);
   return hipSuccess;
 }
@@ -39,7 +38,6 @@ void gt_close_device(gt_device *device) {
   while (device->attachments)
     gt_detach_code(device, device->attachments->owner);
   gt_forget_context(device->link.context);
-  json_decref(device->unchecked);
   free(device->name);
   free(device);
 }
@@ -63,19 +61,6 @@ static hipError_t tell_of_early_requests(const gt_device *device, uint64_t addre
   return hipSuccess;
 }
 
-static void note_coverage(gt_device *device, const gt_code *code, uint32_t needs) {
-  if (needs & GT_NEEDS_CHECKS && !(needs & GT_SKIPS_ACCESSES))
-    return;
-  GT_AUTOFREE char *module = gt_module_name(code->symbol);
-  GT_AUTOFREE char *name = *module ? gt_format("accesses of device code in %s", module)
-                                   : gt_format("accesses of a loaded code object");
-  json_array_append_new(device->unchecked,
-                        json_pack("{so sb ss}", "name", gt_json_from_bytes(name, strlen(name)),
-                                  "checked", false, "reason",
-                                  needs & GT_NEEDS_CHECKS ? "its compiler cannot add those checks"
-                                                          : "it was built without --checked"));
-}
-
 static hipError_t add_descriptor(gt_device *device, const gt_code *code, char *address) {
   /* Every layout's descriptor starts with these. */
   gt_descriptor start;
@@ -90,8 +75,7 @@ static hipError_t add_descriptor(gt_device *device, const gt_code *code, char *a
     device->attachments = added;
     device->needs_update = true;
     gt_add_user(heap, start.needs, start.heap_size);
-    gt_add_buffer_needs(heap->layout == &gt_layout_3 ? start.needs : 0);
-    note_coverage(device, code, start.needs);
+    gt_note_coverage(code, heap->layout == &gt_layout_3 ? start.needs : 0);
     return heap->layout->tells_of_shortage ? tell_of_early_requests(device, (uintptr_t)address)
                                            : hipSuccess;
   }

@@ -24,8 +24,6 @@ typedef struct gt_device {
   uint64_t notice;
 
   struct gt_table *buffers; /* once there is checked code */
-  struct json_t
-      *unchecked; /* rows of a report's "coverage", for code whose accesses are not checked */
 
   struct gt_device *next;
 } gt_device;

@@ -2,6 +2,7 @@
 
 #include "buffers/profile.h"
 #include "buffers/registry.h"
+#include "coverage.h"
 #include "report/report.h"
 #include "report/sources.h"
 
@@ -22,28 +23,13 @@ static bool is_blank(const json_t *report) {
          !json_array_size(json_object_get(report, "errors"));
 }
 
-static json_t *start_host_report(void) {
-  return json_pack("{si sb s[] s[] s[]}", "format", GT_REPORT_FORMAT, "checked",
-                   (gt_buffer_needs() & GT_NEEDS_CHECKS) != 0, "types", "errors", "coverage");
-}
-
-static void collect_checks(const gt_device *device, json_t *reports) {
-  if (!(gt_buffer_needs() & GT_NEEDS_CHECKS))
-    return;
-  json_t *report = start_host_report();
-  json_array_extend(json_object_get(report, "coverage"), device->unchecked);
-  json_array_append_new(reports, report);
-}
-
 void gt_collect_buffers(bool ran_to_the_end, json_t *reports) {
-  json_t *report = start_host_report();
+  json_t *report =
+      json_pack("{si sb s[] s[] s[]}", "format", GT_REPORT_FORMAT, "checked",
+                (gt_buffer_needs() & GT_NEEDS_CHECKS) != 0, "types", "errors", "coverage");
   gt_add_buffer_rows(report, ran_to_the_end);
   gt_name_buffers_in_errors(report);
-  if (gt_unlisted_buffers())
-    json_array_append_new(json_object_get(report, "coverage"),
-                          json_pack("{ss sb sI ss}", "name", "accesses to some buffers", "checked",
-                                    false, "count", (json_int_t)gt_unlisted_buffers(), "reason",
-                                    "they were registered, came from a graph, or had no room"));
+  gt_add_coverage(report);
   json_array_append_new(reports, report);
 }
 
@@ -66,7 +52,6 @@ bool gt_collect_reports(gt_device *device, bool can_be_read, json_t *reports) {
     if (!is_blank(report))
       json_array_append(reports, report);
   }
-  collect_checks(device, reports);
   return can_be_read;
 }
 

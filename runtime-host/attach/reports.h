@@ -6,11 +6,11 @@
 #include "gputoken/heap.h"
 
 /* Waits for the device, and appends to the list `reports` one for each of its heaps that has been
- * asked for anything, and one of what was checked. Unless it `can_be_read`, they hold only what the
+ * asked for anything. Unless it `can_be_read`, they hold only what the
  * host knows, and no call of the runtime is made. Says whether the device was read. */
 bool gt_collect_reports(gt_device *device, bool can_be_read, struct json_t *reports);
 
-/* Appends a report of what the host itself has seen: the buffers, and its calls' errors. Unless the
+/* Appends a report of what the host itself has seen: the buffers, its calls' errors, and what was checked. Unless the
  * program `ran_to_the_end`, its buffers are no leaks. */
 void gt_collect_buffers(bool ran_to_the_end, struct json_t *reports);
 

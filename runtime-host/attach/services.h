@@ -11,6 +11,7 @@
  *   heap_size.c         GPUTOKEN_HEAP_SIZE, and the size to try after a shortage
  *   watch.c             the message that a heap ran out
  *   code.c              the list of code objects
+ *   coverage.c          what the checks covered, and what they left out
  *   device.c            the heaps and descriptors of one context
  *   reports.c           reports and usage
  *   ending.c            exit and fatal signals */

@@ -13,7 +13,7 @@
 #include "runtime-gpu/abi.h"
 #include "runtime-host/attach/link.h"
 
-typedef enum gt_memory { GT_DEVICE, GT_MANAGED, GT_PINNED, GT_REGISTERED } gt_memory;
+typedef enum gt_buffer_kind { GT_DEVICE, GT_MANAGED, GT_PINNED, GT_REGISTERED } gt_buffer_kind;
 
 typedef struct gt_caller {
   const char *call;         /* such as "hipMemcpy" */
@@ -23,7 +23,7 @@ typedef struct gt_caller {
 
 typedef struct gt_allocating {
   gt_caller caller;
-  gt_memory memory;
+  gt_buffer_kind memory;
   void **result;
   /* The argument that gives the size. The library raises it to make room for padding. It counts
    * bytes, or if there is a `pitch`, units of `rows` rows that are at least `width` bytes long. */
@@ -42,7 +42,7 @@ typedef struct gt_allocating {
 
 typedef struct gt_freeing {
   gt_caller caller;
-  gt_memory memory; /* what the call is meant for; one for GT_DEVICE also frees GT_MANAGED */
+  gt_buffer_kind memory; /* what the call is meant for; one for GT_DEVICE also frees GT_MANAGED */
   void *address;
   bool is_ordered; /* in `stream` */
   hipStream_t stream;

@@ -27,7 +27,7 @@ void gt_announce_site(const char *type, const char *file, unsigned line) {
 
 void gt_drop_announcement(void) { announced.file = NULL; }
 
-static json_t *new_site(const gt_call_names *names, uint64_t token, gt_memory memory) {
+static json_t *new_site(const gt_call_names *names, uint64_t token, gt_buffer_kind memory) {
   static const char *const kinds[] = {[GT_DEVICE] = "device",
                                       [GT_MANAGED] = "managed",
                                       [GT_PINNED] = "host",
@@ -39,7 +39,7 @@ static json_t *new_site(const gt_call_names *names, uint64_t token, gt_memory me
   return site;
 }
 
-uint32_t gt_site_of(const gt_caller *caller, gt_memory memory) {
+uint32_t gt_site_of(const gt_caller *caller, gt_buffer_kind memory) {
   gt_stack stack = {0};
   gt_writer text;
   gt_start_writing(&text);
@@ -85,7 +85,7 @@ static json_t *site_at(json_int_t number) { return json_array_get(sites, (size_t
 
 typedef struct logged_event {
   uint32_t site;
-  gt_event event;
+  gt_buffer_event event;
   uint64_t bytes;
 } logged_event;
 
@@ -150,7 +150,7 @@ static void catch_up(void) {
   event_count = 0;
 }
 
-void gt_count(uint32_t site, gt_event event, uint64_t bytes) {
+void gt_count(uint32_t site, gt_buffer_event event, uint64_t bytes) {
   assert(site_at(site));
   if (!events)
     events = gt_allocate_array(LOG_SIZE, sizeof *events);

@@ -9,15 +9,15 @@
 struct json_t;
 
 /* Call it without the lock. */
-uint32_t gt_site_of(const gt_caller *caller, gt_memory memory);
+uint32_t gt_site_of(const gt_caller *caller, gt_buffer_kind memory);
 /* Gives this thread's next call a type and a line. It needs no lock, and the texts must outlast that
  * call. */
 void gt_announce_site(const char *type, const char *file, unsigned line);
 void gt_drop_announcement(void);
 
-typedef enum gt_event { GT_ALLOCATED, GT_FREED, GT_REFUSED } gt_event;
+typedef enum gt_buffer_event { GT_ALLOCATED, GT_FREED, GT_REFUSED } gt_buffer_event;
 /* `site` is the one that allocated the buffer. */
-void gt_count(uint32_t site, gt_event event, uint64_t bytes);
+void gt_count(uint32_t site, gt_buffer_event event, uint64_t bytes);
 
 /* Counts an error of the call at `site`. It takes `row`, which has the keys of a report's error that
  * say what happened. `buffer` is NULL if none is known. */

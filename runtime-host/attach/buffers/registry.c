@@ -21,9 +21,11 @@ static TAILQ_HEAD(, gt_host_buffer) in_turn = TAILQ_HEAD_INITIALIZER(in_turn);
 static size_t count, live_count;
 static gt_table *tables;
 static _Atomic(uint32_t) all_needs;
+static atomic_bool trusts_shadows = true;
 
 void gt_add_buffer_needs(uint32_t needs) { all_needs |= needs; }
 uint32_t gt_buffer_needs(void) { return all_needs; }
+bool gt_keeps_shadows(void) { return all_needs & GT_NEEDS_SHADOW && trusts_shadows; }
 bool gt_has_live_buffers(void) { return live_count; }
 
 /* Slots */
@@ -66,10 +68,31 @@ static gt_table *own_table(const gt_host_buffer *buffer) {
   return table;
 }
 
-static void write_record(const gt_host_buffer *buffer, const gt_buffer_record *record) {
-  for (const gt_table *table = tables; table; table = table->next)
-    if (lists(table, buffer))
-      gt_write_records(table, buffer->slot, record, 1);
+static gt_buffer_record as_listed(gt_buffer_record record) {
+  record.has_shadow &= trusts_shadows;
+  return record;
+}
+
+static void write_record(const gt_host_buffer *buffer, gt_buffer_record record) {
+  record = as_listed(record);
+  for (const gt_table *table = tables; table; table = table->next) {
+    if (!lists(table, buffer))
+      continue;
+    gt_write_records(table, buffer->slot, &record, 1);
+    if (!record.start || record.state == GT_BUFFER_FREED)
+      gt_clear_recent_buffers(table);
+  }
+}
+
+void gt_distrust_shadows(void) {
+  if (!atomic_exchange(&trusts_shadows, false))
+    return;
+  const gt_host_buffer *buffer = NULL;
+  TAILQ_FOREACH(buffer, &in_turn, in_turn) {
+    for (const gt_table *table = tables; table; table = table->next)
+      if (buffer->record.has_shadow && lists(table, buffer))
+        gt_stop_using_shadow(table, buffer->slot);
+  }
 }
 
 /* twalk passes no context. */
@@ -99,7 +122,7 @@ hipError_t gt_open_table(const gt_link *link, gt_table **opened) {
   const gt_host_buffer *buffer = NULL;
   TAILQ_FOREACH(buffer, &in_turn, in_turn) {
     if (lists(&table, buffer))
-      records[buffer->slot] = buffer->record;
+      records[buffer->slot] = as_listed(buffer->record);
   }
   if (slot_count)
     gt_write_records(&table, 0, records, GT_BUFFER_SLOTS);
@@ -117,7 +140,7 @@ void gt_refresh_table(gt_table *table) {
 
 static void list(gt_host_buffer *buffer, hipStream_t stream) {
   buffer->record.state = buffer->is_ordered ? GT_BUFFER_PENDING : GT_BUFFER_LIVE;
-  write_record(buffer, &buffer->record);
+  write_record(buffer, buffer->record);
   for (gt_table *table = tables; table; table = table->next) {
     table->lacks_keys |= lists(table, buffer);
     if (table->lacks_keys && slot_count <= EAGER_BUFFERS)
@@ -130,7 +153,7 @@ static void list(gt_host_buffer *buffer, hipStream_t stream) {
 
 void gt_list_as_freed(gt_host_buffer *buffer) {
   buffer->record.state = GT_BUFFER_FREED;
-  write_record(buffer, &buffer->record);
+  write_record(buffer, buffer->record);
 }
 
 hipError_t gt_list_as_freed_in(gt_host_buffer *buffer, hipStream_t stream) {
@@ -215,7 +238,7 @@ void gt_forget_buffer(gt_host_buffer *buffer) {
   if (!buffer->record.free_site)
     gt_note_free(buffer, 0);
   former[former_count++ % FORMER_BUFFERS] = buffer->record;
-  write_record(buffer, &(gt_buffer_record){0});
+  write_record(buffer, (gt_buffer_record){0});
   if (buffer->slot != GT_NO_SLOT)
     give_slot_back(buffer->slot);
   if (buffer->quarantine) {

@@ -15,7 +15,7 @@ enum { GT_NO_SLOT = GT_BUFFER_SLOTS };
 
 typedef struct gt_host_buffer {
   gt_buffer_record record; /* its free_site is set as soon as a free has been called */
-  gt_memory memory;
+  gt_buffer_kind memory;
   gt_link link; /* to the context that allocated it */
   uint64_t allocation;
   bool is_ordered; /* it was allocated in a stream, and only its own context's table lists it */
@@ -47,9 +47,12 @@ static inline char *gt_shadow_of(const gt_buffer_record *record, uint64_t offset
   return gt_address_in(record, record->size + record->padding + offset);
 }
 
-/* The GT_NEEDS of all the code that is known so far. These two need no lock. */
+/* The GT_NEEDS of all the code that is known so far. These three need no lock. */
 void gt_add_buffer_needs(uint32_t needs);
 uint32_t gt_buffer_needs(void);
+bool gt_keeps_shadows(void);
+/* For when there is device code whose stores mark no shadow. From then on, no buffer's is used. */
+void gt_distrust_shadows(void);
 
 /* Counts a new buffer and lists it. A stream-ordered one becomes live in `stream`. */
 void gt_add_buffer(const gt_host_buffer *buffer, hipStream_t stream);

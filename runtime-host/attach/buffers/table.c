@@ -30,6 +30,15 @@ void gt_write_free_site(const gt_table *table, uint32_t slot, uint32_t site) {
   write_part(table, &table->memory->records[slot].free_site, &site, sizeof site);
 }
 
+void gt_stop_using_shadow(const gt_table *table, uint32_t slot) {
+  write_part(table, &table->memory->records[slot].has_shadow, &(uint8_t){false}, 1);
+}
+
+void gt_clear_recent_buffers(const gt_table *table) {
+  static gt_recent_buffer none[1 << GT_RECENT_BITS];
+  write_part(table, table->memory->recent, none, sizeof none);
+}
+
 void gt_publish_index(gt_table *table, const gt_buffer_index *index) {
   table->version++;
   write_part(table, &table->memory->indices[table->version % 2], index,
@@ -41,5 +50,8 @@ void gt_publish_index(gt_table *table, const gt_buffer_index *index) {
 hipError_t gt_set_state_in_stream(const gt_table *table, uint32_t slot, int state,
                                   hipStream_t stream) {
   uint8_t *byte = &table->memory->records[slot].state;
-  return hipMemsetAsync(byte, state, sizeof *byte, stream);
+  GT_TRY(hipMemsetAsync(byte, state, sizeof *byte, stream));
+  if (state != GT_BUFFER_FREED)
+    return hipSuccess;
+  return hipMemsetAsync(table->memory->recent, 0, sizeof table->memory->recent, stream);
 }
