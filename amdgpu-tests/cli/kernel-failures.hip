@@ -1,7 +1,8 @@
 // RUN: gputoken cc --simulate --profile -- --offload-arch=gfx90a -O1 %s -o %t
 // RUN: export GPUTOKEN_REPORT=%t.json
-// RUN: for what in TRAP ASSERT FAULT STACK INTRINSIC ASSEMBLY CALL; do \
+// RUN: for what in TRAP ASSERT STACK INTRINSIC ASSEMBLY CALL; do \
 // RUN:   exits 1 %t $what 2>&1 | FileCheck %s --check-prefixes=$what,CHECK || exit; done
+// RUN: exits 1 %t FAULT 2>&1 | FileCheck %s --check-prefix=FAULT
 #include "../Inputs/test.h"
 
 #include <cassert>

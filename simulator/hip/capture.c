@@ -156,7 +156,7 @@ hipError_t gt_run_now(gt_command command) {
 hipError_t hipDeviceSynchronize(void) {
   GT_TRY(spoil_all(hipErrorStreamCaptureUnsupported));
   gt_wait_for_kernels();
-  return hipSuccess;
+  return gt_check_fault();
 }
 
 static hipError_t refuse_if_captured(hipStream_t stream) {

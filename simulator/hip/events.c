@@ -35,7 +35,8 @@ hipError_t hipEventDestroy(hipEvent_t event) {
 
 hipError_t hipEventSynchronize(hipEvent_t event) {
   GT_REQUIRE(is_event(event), hipErrorInvalidHandle);
-  return gt_finish(event->ticket);
+  GT_TRY(gt_finish(event->ticket));
+  return gt_check_fault();
 }
 
 /* A program may ask until the work is done, so the work that was not ready is done now. */

@@ -26,6 +26,11 @@ hipError_t gt_status(hipError_t status);
       return gt_status(error);                                                                     \
   } while (0)
 
+/* Prints why a kernel has faulted. From then on gt_check_fault fails, as does each call that needs a
+ * device. */
+void gt_note_fault(const char *message);
+hipError_t gt_check_fault(void);
+
 /* For a call that this one makes: returns its failure. */
 #define GT_TRY(call)                                                                               \
   do {                                                                                             \

@@ -39,12 +39,15 @@ static hipError_t run_kernel(const void *details) {
       .grid_sync =
           how.cooperative ? &(gt_grid_sync){.groups = how.grid.x * how.grid.y * how.grid.z} : NULL};
   g_mutex_lock(&gt_running);
-  g_autofree char *failure = gt_dispatch(&launch);
+  gt_outcome outcome = gt_dispatch(&launch);
+  g_autofree char *failure = outcome.failure;
   g_mutex_unlock(&gt_running);
   g_aligned_free(arguments);
-  if (failure)
-    gt_fail("%s", failure);
   fflush(stdout);
+  if (outcome.is_fault)
+    gt_note_fault(failure);
+  else if (failure)
+    gt_fail("%s", failure);
   return hipSuccess;
 }
 

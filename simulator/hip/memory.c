@@ -57,6 +57,7 @@ hipError_t gt_allocate(void **result, size_t size, hipMemoryType type, int devic
                        hipMemPool_t pool) {
   GT_REQUIRE(result, hipErrorInvalidValue);
   *result = NULL;
+  GT_TRY(gt_check_fault());
   if (!size)
     return hipSuccess;
   GT_LOCK_TABLES();
@@ -126,6 +127,7 @@ hipError_t hipMalloc3D(hipPitchedPtr *result, hipExtent size) {
 }
 
 hipError_t gt_free(void *address) {
+  GT_TRY(gt_check_fault());
   if (!address)
     return hipSuccess;
   GT_LOCK_TABLES();
@@ -173,6 +175,7 @@ hipError_t hipHostUnregister(void *address) {
 
 hipError_t hipDeviceReset(void) {
   gt_wait_for_kernels();
+  GT_TRY(gt_check_fault());
   GT_LOCK_TABLES();
   g_autoptr(GPtrArray) doomed = g_ptr_array_new();
   for (GTreeNode *node = allocations ? g_tree_node_first(allocations) : NULL; node;
@@ -220,6 +223,7 @@ hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void
 
 hipError_t hipPointerGetAttribute(void *value, hipPointer_attribute attribute,
                                   hipDeviceptr_t address) {
+  GT_TRY(gt_check_fault());
   GT_LOCK_TABLES();
   const allocation *block = allocation_with(address);
   GT_REQUIRE(value && block, hipErrorInvalidValue);

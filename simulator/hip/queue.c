@@ -26,6 +26,7 @@ static bool streams_are_lazy(void) {
 
 static hipError_t run(gt_command command) {
   g_auto(gt_command) owned = command;
+  GT_TRY(gt_check_fault());
   return owned.run ? owned.run(g_bytes_get_data(owned.details, NULL)) : hipSuccess;
 }
 

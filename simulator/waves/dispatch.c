@@ -9,7 +9,7 @@ typedef struct dispatch {
   gt_schedule schedule;
   uint64_t next_group, instructions;
   bool cancelled;
-  char *failure;
+  gt_outcome outcome;
 } dispatch;
 
 static const int fault_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
@@ -64,7 +64,7 @@ static void *work(void *argument) {
   sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, &before);
   if (sigsetjmp(gt_escape, true)) {
     if (!__atomic_exchange_n(&job->cancelled, true, __ATOMIC_RELAXED))
-      job->failure = describe_failure(gt_self);
+      job->outcome = (gt_outcome){describe_failure(gt_self), .is_fault = !gt_self->reason};
   } else if (job->schedule.timed) {
     gt_run_timed(job->launch, &job->schedule);
   } else if (job->launch->grid_sync && !job->schedule.seed) {
@@ -80,7 +80,7 @@ static void *work(void *argument) {
 }
 
 /* The caller sees to it that one kernel runs at a time. */
-char *gt_dispatch(const gt_launch *launch) {
+gt_outcome gt_dispatch(const gt_launch *launch) {
   struct sigaction handler = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
   for (size_t i = 0; i < G_N_ELEMENTS(fault_signals); i++)
     sigaction(fault_signals[i], &handler, &host_handlers[fault_signals[i]]);
@@ -93,10 +93,10 @@ char *gt_dispatch(const gt_launch *launch) {
   work(&job);
   for (unsigned i = 0; i < threads->len; i++)
     g_thread_join(threads->pdata[i]);
-  if (job.schedule.counting_instructions && on_all_cores && !job.failure)
+  if (job.schedule.counting_instructions && on_all_cores && !job.outcome.failure)
     gt_print_instructions(launch, job.instructions);
 
   for (size_t i = 0; i < G_N_ELEMENTS(fault_signals); i++)
     sigaction(fault_signals[i], &host_handlers[fault_signals[i]], NULL);
-  return job.failure;
+  return job.outcome;
 }

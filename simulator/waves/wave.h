@@ -70,8 +70,12 @@ typedef struct gt_launch {
   gt_grid_sync *grid_sync; /* only of a cooperative launch, whose work-groups are all resident */
 } gt_launch;
 
-/* dispatch.c. Runs a kernel to its end. Returns NULL, or why it stopped, for g_free. */
-char *gt_dispatch(const gt_launch *launch);
+/* dispatch.c. Runs a kernel to its end. */
+typedef struct gt_outcome {
+  char *failure; /* NULL, or why it stopped, for g_free */
+  bool is_fault; /* it used a bad address */
+} gt_outcome;
+gt_outcome gt_dispatch(const gt_launch *launch);
 
 /* What the retargeted IR calls, always from a lane. wave.c: */
 uint64_t gt_sim_wave(uint32_t point, uint32_t operation, uint64_t value, uint64_t selector);
