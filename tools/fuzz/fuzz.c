@@ -8,9 +8,15 @@ static const struct {
   const char *name;
   fuzzer *fuzz;
 } parsers[] = {
-    {"options", fuzz_options}, {"settings", fuzz_settings},       {"report", fuzz_report},
-    {"profile", fuzz_profile}, {"dxc-options", fuzz_dxc_options}, {"container", fuzz_container},
-    {"spirv", fuzz_spirv},     {"shader-heap", fuzz_shader_heap},
+    {"options", fuzz_options},
+    {"settings", fuzz_settings},
+    {"report", fuzz_report},
+    {"profile", fuzz_profile},
+    {"dxc-options", fuzz_dxc_options},
+    {"container", fuzz_container},
+    {"spirv", fuzz_spirv},
+    {"shader-heap", fuzz_shader_heap},
+    {"spirv-checks", fuzz_spirv_checks},
 };
 static fuzzer *chosen;
 

@@ -92,7 +92,8 @@ static void check_write(const rewriter *r, const gt_spirv_path *path,
 }
 
 static bool is_handle(const gt_spirv_instruction *type) {
-  return type->opcode == SpvOpTypeImage || type->opcode == SpvOpTypeSampledImage;
+  return type->opcode == SpvOpTypeImage || type->opcode == SpvOpTypeSampler ||
+         type->opcode == SpvOpTypeSampledImage || type->opcode == SpvOpTypeAccelerationStructureKHR;
 }
 
 /* An instruction that gives what its first operand stands for, in another form. */
@@ -103,13 +104,22 @@ static void pass_path_on(gt_spirv_pass *pass, const gt_spirv_instruction *at) {
   gt_spirv_path *path = gt_spirv_new_path(pass, gt_spirv_path_of(pass, at->words[3]));
   path->is_divergent |=
       gt_spirv_decoration(pass->survey, at->result, GT_NO_MEMBER, SpvDecorationNonUniform) != NULL;
+  if (at->opcode == SpvOpSampledImage) {
+    const GArray *of_sampler = gt_spirv_path_of(pass, at->words[4])->bounds;
+    g_array_append_vals(path->bounds, of_sampler->data, of_sampler->len);
+  }
   gt_spirv_set_path(pass, at->result, path);
 }
 
+/* In `Texture2D t = all[i]; if (i < n) t.Sample(...)` the index is a fault only where `t` is used. */
 static void check_load(const rewriter *r, const gt_spirv_instruction *at) {
-  check_read(r, accessed_path(r->pass, at, at->words[3]), at);
-  if (is_handle(gt_spirv_find(r->pass->survey, at->type)))
+  const gt_spirv_path *path = accessed_path(r->pass, at, at->words[3]);
+  if (is_handle(gt_spirv_find(r->pass->survey, at->type))) {
     pass_path_on(r->pass, at);
+    gt_spirv_keep(r->pass->builder, at);
+  } else {
+    check_read(r, path, at);
+  }
 }
 
 static void check_copy(const rewriter *r, const gt_spirv_instruction *at) {
@@ -189,22 +199,32 @@ static bool only_names_memory(const gt_spirv_instruction *at) {
          (at->opcode >= SpvOpPtrEqual && at->opcode <= SpvOpPtrDiff);
 }
 
-/* Any other instruction that takes a pointer, such as a call. Its indices are recorded, but it is
- * not skipped, and how far it reads or writes from there is not known. */
-static void check_other_uses(gt_spirv_pass *pass, const gt_spirv_instruction *at) {
+/* It is not skipped, and how far it reads or writes from there is not known. */
+static void check_other_use_of_pointer(gt_spirv_pass *pass, const gt_spirv_path *path,
+                                       const gt_spirv_instruction *at) {
+  gt_spirv_record_bounds(pass, path, GT_ACCESS_INDEX, at, GT_ALWAYS);
+  bool is_data = path->memory == GT_MEMORY_BUFFER || path->memory == GT_MEMORY_SHARED ||
+                 path->storage == SpvStorageClassPhysicalStorageBuffer;
+  if (is_data && !only_names_memory(at))
+    gt_spirv_note(pass, at, "the extent of that instruction's access is not known", "Op%s on '%s'",
+                  spvOpcodeString(at->opcode), path->name);
+}
+
+/* Any other instruction, such as a call or a sample, records the indices of what it is given. */
+static void check_other_uses(const rewriter *r, const gt_spirv_instruction *at) {
+  gt_spirv_pass *pass = r->pass;
   if (gt_spirv_is_from_set(pass->survey, at, "NonSemantic.") ||
-      gt_spirv_is_from_set(pass->survey, at, "OpenCL.DebugInfo") || at->opcode == SpvOpPhi)
+      gt_spirv_is_from_set(pass->survey, at, "OpenCL.DebugInfo"))
     return;
   for (unsigned i = 0; i < at->ids->len; i++) {
     uint32_t operand = gt_spirv_operand(at, i);
-    if (gt_spirv_type_of(pass->survey, operand)->opcode != SpvOpTypePointer)
-      continue;
-    const gt_spirv_path *path = gt_spirv_path_of(pass, operand);
-    gt_spirv_record_bounds(pass, path, GT_ACCESS_INDEX, at, GT_ALWAYS);
-    if ((path->memory == GT_MEMORY_BUFFER || path->memory == GT_MEMORY_SHARED) &&
-        !only_names_memory(at))
-      gt_spirv_note(pass, at, "the extent of that instruction's access is not known",
-                    "Op%s on '%s'", spvOpcodeString(at->opcode), path->name);
+    const gt_spirv_instruction *type = gt_spirv_type_of(pass->survey, operand);
+    if (at->opcode == SpvOpPhi && is_handle(type))
+      gt_spirv_note(pass, at, "a phi chooses between them", "the indices of some resources");
+    else if (at->opcode != SpvOpPhi && is_handle(type))
+      observe_when_chosen(r, gt_spirv_path_of(pass, operand), at);
+    else if (at->opcode != SpvOpPhi && type->opcode == SpvOpTypePointer)
+      check_other_use_of_pointer(pass, gt_spirv_path_of(pass, operand), at);
   }
 }
 
@@ -219,6 +239,8 @@ static void rewrite(const rewriter *r, const gt_spirv_instruction *at) {
     check_load(r, at);
     return;
   case SpvOpStore:
+    if (is_handle(gt_spirv_type_of(pass->survey, at->words[2])))
+      observe(r, gt_spirv_path_of(pass, at->words[2]), GT_ACCESS_READ, at, GT_ALWAYS);
     check_write(r, accessed_path(pass, at, at->words[1]), at, at->words[2]);
     return;
   case SpvOpCopyMemory:
@@ -251,7 +273,7 @@ static void rewrite(const rewriter *r, const gt_spirv_instruction *at) {
       return;
     }
     if (gt_spirv_block_of(pass->survey, at) && at->opcode != SpvOpVariable)
-      check_other_uses(pass, at);
+      check_other_uses(r, at);
   }
   gt_spirv_keep(pass->builder, at);
 }

@@ -169,7 +169,6 @@ const gt_spirv_path *gt_spirv_path_to_texel(gt_spirv_pass *pass, const gt_spirv_
     t.sample = gt_spirv_operand(at, 2);
   } else {
     t.type = gt_spirv_type_of(pass->survey, t.image);
-    g_array_set_size(t.path->bounds, 0); /* they were recorded when the image was loaded */
     read_operands(&t, at);
   }
   t.path->memory = t.type->words[DIM] == SpvDimBuffer ? GT_MEMORY_BUFFER : GT_MEMORY_TEXTURE;
