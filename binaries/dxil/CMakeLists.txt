@@ -10,6 +10,7 @@ add_library(gputoken-dxil STATIC
   bitcode/write.c
   container.c
   counters.c
+  debug_file.c
   instrument.c
   module.c
   root_signature.c

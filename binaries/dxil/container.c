@@ -47,9 +47,11 @@ void gt_append_parts(GString *bytes, const GArray *parts) {
   }
 }
 
+static uint32_t as_word(const char *name) { return gt_word_at(&(GString){(char *)name, GT_WORD}, 0); }
+
 /* The number of parts if there is none. */
 static unsigned place_of_part(const gt_container *container, const char *name) {
-  uint32_t wanted = gt_word_at(&(GString){(char *)name, GT_WORD}, 0);
+  uint32_t wanted = as_word(name);
   unsigned at = 0;
   while (at < container->parts->len && g_array_index(container->parts, gt_part, at).name != wanted)
     at++;
@@ -59,6 +61,11 @@ static unsigned place_of_part(const gt_container *container, const char *name) {
 GString *gt_find_part(const gt_container *container, const char *name) {
   unsigned at = place_of_part(container, name);
   return at < container->parts->len ? g_array_index(container->parts, gt_part, at).bytes : NULL;
+}
+
+void gt_add_part(gt_container *container, const char *name, const GString *bytes) {
+  gt_part part = {as_word(name), gt_slice(bytes, 0, bytes->len)};
+  g_array_append_val(container->parts, part);
 }
 
 void gt_remove_part(gt_container *container, const char *name) {

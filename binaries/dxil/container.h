@@ -34,6 +34,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gt_container, gt_free_container)
 
 /* The part's bytes, which may be changed; NULL if there is no such part. */
 GString *gt_find_part(const gt_container *container, const char *name);
+/* It takes a copy of the bytes. */
+void gt_add_part(gt_container *container, const char *name, const GString *bytes);
 void gt_remove_part(gt_container *container, const char *name);
 /* Appends the part with its name and size, if there is such a part. */
 void gt_append_part_of(GString *bytes, const gt_container *container, const char *name);

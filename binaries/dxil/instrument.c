@@ -17,7 +17,7 @@
 
 #include <llvm-c/Analysis.h>
 
-enum { LAST_MAJOR = 6, LAST_MINOR = 8 };
+enum { LAST_MAJOR = 6, LAST_MINOR = 8, MINOR_FOR_LINKING = 15 };
 
 typedef struct edit {
   gt_container *container;
@@ -40,6 +40,8 @@ static bool is_known(const edit *job) {
   unsigned major = 0;
   unsigned minor = 0;
   gt_model_of(program, &major, &minor);
+  if (minor == MINOR_FOR_LINKING)
+    return accept(job, "it is a library for lib_6_x, so link it first");
   return (major == LAST_MAJOR && minor <= LAST_MINOR) ||
          gt_report(job->diagnostics, job->where,
                    "the container is for shader model %u.%u, and gputoken knows only 6.0 to %d.%d",

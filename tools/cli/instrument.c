@@ -88,7 +88,7 @@ static int instrument(gt_invocation *invocation) {
 
 const gt_command gt_command_instrument = {
     .name = "instrument",
-    .summary = "Add tokens and the heap to LLVM IR or bitcode",
+    .summary = "Add tokens and the heap to LLVM IR or PTX, or checks to a compiled shader",
     .usage = "[OPTIONS] IN [-S] [-o OUT]",
     .example = "k.ll | llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a",
     .run = instrument,
@@ -99,6 +99,7 @@ const gt_command gt_command_instrument = {
             {0, "target", "TRIPLE", "the triple of a module that has none"},
             {'R', NULL, "pass[-missed][=REGEX]",
              "print a remark for each site that got a type's token, or did not"},
+            {0, "pdb", "PATH", "a shader's PDB, or its folder, if it is not beside the shader"},
             {0, "pass-remarks-output", "FILE", "write all remarks as YAML"},
             {0}},
     .takes_pass_options = true,

@@ -10,6 +10,7 @@ target_sources(gputoken-cli PRIVATE
   for_clang.c
   job.c
   outputs.c
+  pdb.c
   programs.c
   run_device.c
   run_memory.c

@@ -78,7 +78,8 @@ int gt_instrument_shader(gt_invocation *invocation, const char *path, GString *s
     layout = json_incref(given);
   } else {
     const json_t *heap_layout = json_object_get(given, "types") ? given : NULL;
-    if (!(layout = gt_add_shader_checks(invocation, shader, (gt_shader_origin){name, heap_layout})))
+    if (!gt_take_lines_from_pdb(invocation, shader, name, gt_switch_value(invocation, "pdb")) ||
+        !(layout = gt_add_shader_checks(invocation, shader, (gt_shader_origin){name, heap_layout})))
       return GT_EXIT_USAGE;
   }
   gt_end_progress();

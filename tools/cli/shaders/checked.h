@@ -19,6 +19,13 @@ bool gt_read_layout_beside(gt_invocation *invocation, const char *shader, json_t
 /* Writes a layout beside a shader, or for NULL removes the one that is there. */
 bool gt_write_layout_beside(gt_invocation *invocation, const char *shader, const json_t *layout);
 
+/* pdb.c */
+
+/* If a container's debug information is in a PDB, puts it into the container. The PDB is `given`, or
+ * in that folder, or for NULL beside the shader at `path`. False after an error. */
+bool gt_take_lines_from_pdb(gt_invocation *invocation, GString *shader, const char *path,
+                            const char *given);
+
 /* checked_compile.c */
 
 /* Compiles with lines, adds the checks, and writes each output that the job asks for. It gives one of

@@ -145,6 +145,10 @@ int gt_compile_shader(gt_invocation *invocation, const GArray *options) {
         named ? named : "dxc");
   g_autoptr(GArray) own = gt_dxc_options_without(options, "");
   gt_shader_job job = {invocation, dxc, own};
+  if (invocation->options->checked && takes_a_binary(options))
+    GT_SAY(invocation, WARNING,
+           "--checked adds nothing when DXC's input is a compiled shader; give its output to "
+           "'gputoken instrument --checked'");
   return gt_dxc_value(options, "") && !takes_a_binary(options) ? compile_source(&job, options)
                                                                : gt_pass_to_compiler(&job, options);
 }
