@@ -1,11 +1,12 @@
 # LLVM comes from its llvm-config, and always as shared libraries: the plugin must use the copy
 # that its host has loaded.
-find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config DOC "The llvm-config of an LLVM 22")
+find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config-23 llvm-config
+             DOC "The llvm-config of an LLVM 22 or 23")
 
 function(gputoken_refuse_llvm)
-  message(FATAL_ERROR "gputoken needs LLVM 22, and " ${ARGN} ". Install one (on Debian: llvm-22-dev "
-                      "libclang-22-dev clang-22 clang-tools-22 lld-22), or name its llvm-config with "
-                      "-DLLVM_CONFIG=")
+  message(FATAL_ERROR "gputoken needs LLVM 22 or 23, and " ${ARGN} ". Install one (on Debian: "
+                      "llvm-22-dev libclang-22-dev clang-22 clang-tools-22 lld-22), or name its "
+                      "llvm-config with -DLLVM_CONFIG=")
 endfunction()
 
 if(NOT LLVM_CONFIG)
@@ -19,7 +20,8 @@ foreach(query IN ITEMS version bindir includedir libdir targets-built assertion-
     gputoken_refuse_llvm("${LLVM_CONFIG} does not run as an llvm-config")
   endif()
 endforeach()
-if(NOT GPUTOKEN_LLVM_VERSION MATCHES "^22\\.")
+string(REGEX MATCH "^[0-9]+" GPUTOKEN_LLVM_MAJOR "${GPUTOKEN_LLVM_VERSION}")
+if(NOT GPUTOKEN_LLVM_MAJOR MATCHES "^(22|23)$")
   gputoken_refuse_llvm("${LLVM_CONFIG} is ${GPUTOKEN_LLVM_VERSION}")
 endif()
 if(NOT GPUTOKEN_LLVM_TARGETS-BUILT MATCHES "AMDGPU" OR NOT GPUTOKEN_LLVM_TARGETS-BUILT MATCHES "NVPTX")
@@ -31,7 +33,8 @@ foreach(file IN ITEMS ${GPUTOKEN_LLVM_BINDIR}/clang ${GPUTOKEN_LLVM_BINDIR}/llvm
     gputoken_refuse_llvm("${file} is missing")
   endif()
 endforeach()
-find_library(GPUTOKEN_LIBLLVM NAMES LLVM-22 LLVM PATHS ${GPUTOKEN_LLVM_LIBDIR} NO_DEFAULT_PATH NO_CACHE)
+find_library(GPUTOKEN_LIBLLVM NAMES LLVM-${GPUTOKEN_LLVM_MAJOR} LLVM PATHS ${GPUTOKEN_LLVM_LIBDIR}
+             NO_DEFAULT_PATH NO_CACHE)
 if(NOT GPUTOKEN_LIBLLVM)
   gputoken_refuse_llvm("${GPUTOKEN_LLVM_LIBDIR} has no libLLVM.so, which LLVM_LINK_LLVM_DYLIB=ON builds")
 endif()

@@ -4,7 +4,7 @@ find_program(GPUTOKEN_LIT NAMES lit llvm-lit HINTS ${test_tools} REQUIRED)
 
 # What tools/lit/common.py must know of this build.
 file(CONFIGURE OUTPUT lit.json CONTENT [[
-{"tools": "@test_tools@", "rocm": "@GPUTOKEN_ROCM@", "asan": "@GPUTOKEN_ASAN@"}
+{"llvm": @GPUTOKEN_LLVM_MAJOR@, "tools": "@test_tools@", "rocm": "@GPUTOKEN_ROCM@", "asan": "@GPUTOKEN_ASAN@"}
 ]] @ONLY)
 
 # Makes a ctest test of the lit suite in `folder`.

@@ -10,8 +10,9 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Each device malloc and new carries its type, the device heap keeps types apart,
 and a report shows which type and which source line holds the memory.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libllvm22, clang-22, clang-tools-22, lld-22")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS llvm-22-dev)
+set(llvm ${GPUTOKEN_LLVM_MAJOR})
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libllvm${llvm}, clang-${llvm}, clang-tools-${llvm}, lld-${llvm}")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS llvm-${llvm}-dev)
 if(GPUTOKEN_SHADERS)
   string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", mesa-vulkan-drivers")
 endif()

@@ -1,6 +1,7 @@
 #include "target.h"
 
-static const gt_name architectures[] = {"amdgcn"};
+/* From LLVM 23 on a triple may name its GPU: gfx90a is amdgpu9.0a. */
+static const gt_name architectures[] = {"amdgcn", "amdgpu*"};
 
 static const gt_allocator allocators[] = {
     /* ROCm's heap. Optimized HIP code calls it directly, with an integer for the pointer. */

@@ -1,6 +1,6 @@
 #include "target.h"
 
-static const gt_name architectures[] = {"dxil"};
+static const gt_name architectures[] = {"dxil", "dxilv*"};
 
 static const gt_name handle_types[] = {
     "dx.RawBuffer", "dx.TypedBuffer",     "dx.CBuffer", "dx.Texture",
@@ -21,16 +21,16 @@ static const gt_resource_rules resources = {
     .follows_globals = true,
 };
 
-static const gt_workaround workarounds[] = {
+static const gt_needed_workaround workarounds[] = {
     /* It crashes on a poison handle. */
-    GT_DROP_UNASSIGNED_ACCESSES,
+    {GT_DROP_UNASSIGNED_ACCESSES},
     /* It has no lowering for these. */
-    GT_EXPAND_SATURATION,
+    {GT_EXPAND_SATURATION},
     /* The validator rejects an i33, and the back end crashes on a phi or a switch of i8. */
-    GT_SPLIT_WIDE_INTEGERS,
-    GT_WIDEN_ODD_INTEGERS,
+    {GT_SPLIT_WIDE_INTEGERS},
+    {GT_WIDEN_ODD_INTEGERS},
     /* It keeps the zeros that Clang gives to groupshared variables, which vkd3d refuses. */
-    GT_UNDEFINE_SHARED_MEMORY,
+    {GT_UNDEFINE_SHARED_MEMORY},
 };
 
 const gt_target gt_target_directx = {

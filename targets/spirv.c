@@ -1,6 +1,6 @@
 #include "target.h"
 
-static const gt_name kernel_architectures[] = {"spirv64", "spirv32", "spir64", "spir"};
+static const gt_name kernel_architectures[] = {"spirv64*", "spirv32*", "spir64", "spir"};
 
 /* Kernels, as in OpenCL, have pointers and a size_t. */
 const gt_target gt_target_spirv = {
@@ -13,7 +13,7 @@ const gt_target gt_target_spirv = {
     .facts = &gt_spirv_facts,
 };
 
-static const gt_name shader_architectures[] = {"spirv"};
+static const gt_name shader_architectures[] = {"spirv", "spirv1.*"};
 
 static const gt_name handle_types[] = {"spirv.VulkanBuffer", "spirv.Image", "spirv.SignedImage",
                                        "spirv.SampledImage", "spirv.Sampler"};
@@ -32,24 +32,24 @@ static const gt_resource_rules resources = {
     .shared_space = 3,
 };
 
-static const gt_workaround workarounds[] = {
+static const gt_needed_workaround workarounds[] = {
     /* It compiles even a function that nothing calls, and crashes on some that take a struct. */
-    GT_REMOVE_UNUSED_FUNCTIONS,
+    {GT_REMOVE_UNUSED_FUNCTIONS},
     /* It crashes on a poison handle. */
-    GT_DROP_UNASSIGNED_ACCESSES,
+    {GT_DROP_UNASSIGNED_ACCESSES},
     /* It lowers these to OpenCL's instructions. */
-    GT_EXPAND_SATURATION,
+    {GT_EXPAND_SATURATION},
     /* It rounds a width up, and then nothing wraps where it should. Vulkan's 8, 16 and 64 bits are
      * each an optional feature. */
-    GT_SPLIT_WIDE_INTEGERS,
-    GT_WIDEN_ODD_INTEGERS,
-    GT_NARROW_INDICES,
+    {GT_SPLIT_WIDE_INTEGERS},
+    {GT_WIDEN_ODD_INTEGERS},
+    {GT_NARROW_INDICES},
     /* It writes decorations that Vulkan does not allow. */
-    GT_DROP_KERNEL_ATTRIBUTES,
+    {GT_DROP_KERNEL_ATTRIBUTES},
     /* It takes exponential time over a loop's convergence token. */
-    GT_DROP_IDLE_CONVERGENCE,
+    {GT_DROP_IDLE_CONVERGENCE},
     /* Its own structurizer fails on much of the control flow that the optimizer leaves. */
-    GT_STRUCTURIZE,
+    {GT_STRUCTURIZE},
 };
 
 const gt_target gt_target_spirv_shader = {

@@ -14,6 +14,14 @@
 #define GT_FOR_ROWS(type, row, span)                                                               \
   for (const type *(row) = (span).rows; (row) && (row) != (span).rows + (span).count; (row)++)
 
+/* The versions of LLVM for which a row holds. An end that is 0 is open, so most rows name neither. */
+typedef struct gt_versions {
+  unsigned first, last;
+} gt_versions;
+
+/* Whether they include the LLVM that this is built on. */
+bool gt_holds_here(gt_versions versions);
+
 typedef enum gt_operation {
   GT_ALLOCATE,
   GT_ALLOCATE_ZEROED,
@@ -84,6 +92,11 @@ typedef enum gt_workaround {
   GT_STRUCTURIZE,
 } gt_workaround;
 
+typedef struct gt_needed_workaround {
+  gt_workaround workaround;
+  gt_versions llvm;
+} gt_needed_workaround;
+
 #define GT_OPERAND(index) (1U << (index))
 #define GT_ALL_OPERANDS (~0U)
 
@@ -92,6 +105,7 @@ typedef struct gt_intrinsics {
   const char *names;   /* patterns with * and ?, between spaces, for what follows the prefix */
   bool defined;        /* defined operands give a defined result */
   unsigned propagates; /* the operands whose poison always reaches the result */
+  gt_versions llvm;
 } gt_intrinsics;
 
 /* Intrinsics that give a lane another lane's value. */
@@ -100,7 +114,7 @@ typedef struct gt_shuffle {
   unsigned value;    /* the operand that is passed between lanes */
 } gt_shuffle;
 
-/* What a back end knows and LLVM 22 does not. */
+/* What a back end knows and LLVM does not. */
 typedef struct gt_facts {
   const char *intrinsic_prefix;
   GT_SPAN_OF(gt_intrinsics) intrinsics;
@@ -116,7 +130,7 @@ extern const gt_facts gt_amdgpu_facts, gt_nvptx_facts, gt_spirv_facts, gt_direct
 
 typedef struct gt_target {
   const char *name;
-  GT_SPAN_OF(gt_name) architectures; /* the first part of a triple; none matches any */
+  GT_SPAN_OF(gt_name) architectures; /* patterns for the first part of a triple */
   bool is_device;
   unsigned token_bits;                 /* 0: as wide as a pointer */
   GT_SPAN_OF(gt_allocator) allocators; /* besides those of C and C++ */
@@ -130,7 +144,7 @@ typedef struct gt_target {
 
   const gt_facts *facts; /* may be NULL */
   const gt_resource_rules *resources;
-  GT_SPAN_OF(gt_workaround) workarounds; /* in the order in which they run */
+  GT_SPAN_OF(gt_needed_workaround) workarounds; /* in the order in which they run */
   GT_SPAN_OF(gt_offload_abi) offloads;
   GT_SPAN_OF(gt_buffer_call) buffer_calls;
 } gt_target;

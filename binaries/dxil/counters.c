@@ -162,8 +162,8 @@ static gt_role role_of(LLVMValueRef at) {
 static description describe(LLVMValueRef at) {
   if (LLVMIsACallInst(at))
     return describe_call(at);
-  if (LLVMIsABranchInst(at))
-    return (description){GT_BRANCH, 0, LLVMIsConditional(at) != 0};
+  if (gt_is_branch(at))
+    return (description){GT_BRANCH, 0, gt_is_conditional_branch(at)};
   if (LLVMIsASwitchInst(at))
     return (description){GT_SWITCH, 0, 1};
   return (description){role_of(at), 0, (unsigned)LLVMGetNumOperands(at)};

@@ -2,6 +2,8 @@
 #ifndef GPUTOKEN_PASSES_BRIDGE_H
 #define GPUTOKEN_PASSES_BRIDGE_H
 
+#include "version.h"
+
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 #include <stdbool.h>

@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace {
 
-// LLVM 22 has no attribute for a call that is only as uniform as its operands.
+// Lets the caller say which calls are only as uniform as their operands.
 struct WithFollowers : TargetTransformInfoImplBase {
   TargetTransformInfo Target;
   gt_value_test *Follows;
@@ -25,10 +25,21 @@ struct WithFollowers : TargetTransformInfoImplBase {
     return Target.hasBranchDivergence(F);
   }
 
-  InstructionUniformity getInstructionUniformity(const Value *V) const override {
-    return isa<CallInst>(V) && Follows(wrap(V), Context) ? InstructionUniformity::Default
-                                                         : Target.getInstructionUniformity(V);
+  bool follows(const Value *V) const { return isa<CallInst>(V) && Follows(wrap(V), Context); }
+
+#if LLVM_VERSION_MAJOR >= 23
+  ValueUniformity getValueUniformity(const Value *V) const override {
+    return follows(V) ? ValueUniformity::Default : Target.getValueUniformity(V);
   }
+
+  bool isUniform(const Instruction *I, const SmallBitVector &UniformOperands) const override {
+    return Target.isUniform(I, UniformOperands);
+  }
+#else
+  InstructionUniformity getInstructionUniformity(const Value *V) const override {
+    return follows(V) ? InstructionUniformity::Default : Target.getInstructionUniformity(V);
+  }
+#endif
 };
 
 } // namespace
@@ -60,7 +71,11 @@ gt_uniformity *gt_uniformity_create(LLVMTargetMachineRef machine, LLVMValueRef f
 void gt_uniformity_dispose(gt_uniformity *uniformity) { delete uniformity; }
 
 bool gt_is_divergent_use(gt_uniformity *uniformity, LLVMUseRef use) {
+#if LLVM_VERSION_MAJOR >= 23
+  return uniformity->get<UniformityInfoAnalysis>().isDivergentAtUse(*unwrap(use));
+#else
   return uniformity->get<UniformityInfoAnalysis>().isDivergentUse(*unwrap(use));
+#endif
 }
 
 // Every lane passes each exit in each iteration, and all go the same way there.

@@ -56,7 +56,7 @@ static bool is_resource_index(const gt_target *target, LLVMValueRef user, unsign
 
 /* What an operand is, if poison there is undefined behaviour. */
 static const char *role_of(const gt_target *target, LLVMValueRef user, unsigned operand) {
-  if (LLVMIsABranchInst(user) || LLVMIsASwitchInst(user))
+  if (gt_is_branch(user) || LLVMIsASwitchInst(user))
     return "branch";
   return gt_is_address(LLVMGetOperandUse(user, operand)) || is_resource_index(target, user, operand)
              ? "address"

@@ -20,7 +20,7 @@ bool gt_number_values(gt_pass *pass) {
   GT_FOR_FUNCTIONS (function, pass->module) {
     /* Partial redundancies would move the user's code, and are the optimizer's business. */
     if (calls_any(function, entries) && !gt_has_attribute(function, GT_FUNCTION_INDEX, "optnone"))
-      gt_tidy_function(function, "gvn<no-pre;no-load-pre>");
+      gt_tidy_function(function, GT_GVN_WITHOUT_PRE);
   }
   return true;
 }

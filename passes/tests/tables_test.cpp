@@ -66,7 +66,7 @@ TEST(Tables, HaveNoIdlePattern) {
        {&gt_amdgpu_facts, &gt_nvptx_facts, &gt_directx_facts, &gt_spirv_facts})
     for (const gt_intrinsics &row : ArrayRef(facts->intrinsics.rows, facts->intrinsics.count)) {
       std::istringstream patterns(row.names);
-      for (std::string pattern; patterns >> pattern;)
+      for (std::string pattern; gt_holds_here(row.llvm) && patterns >> pattern;)
         EXPECT_TRUE(decidesSomething(*facts, row, pattern)) << facts->intrinsic_prefix << pattern;
     }
 }

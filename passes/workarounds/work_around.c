@@ -30,9 +30,10 @@ static bool run(gt_pass *pass, const struct workaround *workaround) {
 
 bool gt_work_around(gt_pass *pass) {
   bool changed = false;
-  GT_FOR_ROWS (gt_workaround, named, pass->target->workarounds) {
-    assert(*named < G_N_ELEMENTS(workarounds));
-    changed |= run(pass, &workarounds[*named]);
+  GT_FOR_ROWS (gt_needed_workaround, row, pass->target->workarounds) {
+    assert(row->workaround < G_N_ELEMENTS(workarounds));
+    if (gt_holds_here(row->llvm))
+      changed |= run(pass, &workarounds[row->workaround]);
   }
   return changed;
 }

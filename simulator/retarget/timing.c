@@ -19,10 +19,8 @@ static bool is_machine_work(LLVMValueRef instruction) {
   case LLVMExtractElement:
   case LLVMExtractValue:
     return false;
-  case LLVMBr:
-    return LLVMIsConditional(instruction);
   default:
-    return true;
+    return !gt_is_branch(instruction) || gt_is_conditional_branch(instruction);
   }
 }
 

@@ -66,6 +66,7 @@ static const gt_name host_calls[] = {
 
 static const gt_shuffle shuffles[] = {
     {"readlane* readfirstlane* ds.swizzle mov.dpp* permlane64*", .value = 0},
+    {"permlane.bcast* permlane.up* permlane.down* permlane.xor*", .value = 0},
     /* These take an address, or the value that an inactive source leaves, first. */
     {"ds.permute ds.bpermute* update.dpp* permlane16.[!s]* permlanex16*", .value = 1},
 };

@@ -16,6 +16,8 @@ static const gt_intrinsics intrinsics[] = {
     {"isinf isnan sign step all any", .defined = true, .propagates = GT_ALL_OPERANDS},
     /* These move bits, or widen a half exactly. */
     {"asdouble splitdouble legacyf16tof32", .defined = true, .propagates = GT_ALL_OPERANDS},
+    /* The whole product in two words, and a float that is rounded to a half or to infinity. */
+    {"?mul legacyf32tof16", .defined = true, .propagates = GT_ALL_OPERANDS, .llvm = {.first = 23}},
     /* A Max and then a Min, whatever the order of the bounds. Each selects. */
     {"?clamp", .defined = true},
     /* Each thread of a group has one. */
@@ -23,7 +25,7 @@ static const gt_intrinsics intrinsics[] = {
 };
 
 static const gt_shuffle shuffles[] = {
-    {"wave.readlane*", .value = 0},
+    {"wave.readlane* quad.read.across.*", .value = 0},
 };
 
 const gt_facts gt_directx_facts = {

@@ -17,7 +17,7 @@ const gt_intrinsics *gt_find_intrinsic(const gt_facts *facts, const char *name) 
   if (strncmp(name, facts->intrinsic_prefix, length) != 0)
     return NULL;
   GT_FOR_ROWS (gt_intrinsics, row, facts->intrinsics) {
-    if (matches_any(row->names, name + length))
+    if (gt_holds_here(row->llvm) && matches_any(row->names, name + length))
       return row;
   }
   return NULL;

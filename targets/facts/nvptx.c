@@ -2,11 +2,20 @@
  *
  * Left out: fns, undefined for a base above 31; mapa and getctarank, undefined outside shared
  * memory; conversions from 6-bit floats, whose padding must be zero, and to ue8m0, which has no
- * sign; mma, which reads other lanes; and what reads an opaque object (txq, suq, istypep, mbarrier,
+ * sign; mma and movmatrix, which read other lanes; and what reads an opaque object (txq, suq, istypep, mbarrier,
  * query_cancel). The special registers, which LLVM declares noundef, need no row. */
 #include "targets/target.h"
 
 static const gt_intrinsics intrinsics[] = {
+    /* The result is 0 if an operand is the NaN that marks a tensor's edge, whatever the others. */
+    {"fma.rn.oob*", .defined = true, .llvm = {.first = 23}},
+    /* A pair is scaled by a power of two as it is converted, and each 8-bit scale is one or a NaN.
+     * Each pattern of s2f6 is a fixed-point number. A scale of NaN decides the result alone. */
+    {"e2m1x2.to.bf16x2.* e4m3x2.to.bf16x2.* e5m2x2.to.bf16x2.* s2f6x2.to.* *.to.s2f6x2.*",
+     .defined = true, .llvm = {.first = 23}},
+    /* These round and clamp, as those from f16x2 do. */
+    {"bf16x2.to.e*", .defined = true, .propagates = GT_ALL_OPERANDS, .llvm = {.first = 23}},
+
     /* IEEE 754 arithmetic, under each rounding, flushing and saturation. Only a NaN's payload is
      * left open, as it is in LLVM's own. */
     {"add.* mul.* fma.* div.r* rcp.r* sqrt.r* sqrt.f neg.* fabs* saturate.* ceil.* floor.* "

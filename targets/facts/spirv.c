@@ -2,7 +2,7 @@
  *
  * Left out, as undefined for some operands: rsqrt at or below 0, and normalize with it; the clamps
  * and smoothstep with their bounds reversed; saturate of a NaN; the IDs and sizes that take a
- * dimension; resources. Wave operations and derivatives read other lanes. The subgroup's IDs, which
+ * dimension; resources; what only the back end itself writes, such as poison and freeze. Wave operations and derivatives read other lanes. The subgroup's IDs, which
  * LLVM declares noundef, need no row. */
 #include "targets/target.h"
 
@@ -16,6 +16,9 @@ static const gt_intrinsics intrinsics[] = {
     {"frac firstbit* unpackhalf2x16", .defined = true, .propagates = GT_ALL_OPERANDS},
     /* Comparisons, and reductions of them. */
     {"isinf isnan step all any", .defined = true, .propagates = GT_ALL_OPERANDS},
+    /* More comparisons, and two floats that are each rounded to a half or to infinity. */
+    {"isfinite isnormal packhalf2x16", .defined = true, .propagates = GT_ALL_OPERANDS,
+     .llvm = {.first = 23}},
     /* FSign of a NaN may be any of four values. */
     {"sign", .propagates = GT_ALL_OPERANDS},
     /* Each selects between two formulas. Refract gives 0 where it would take a negative root. */
@@ -27,7 +30,7 @@ static const gt_intrinsics intrinsics[] = {
 static const gt_name host_calls[] = {"printf", "_Z18__spirv_ocl_printf*"};
 
 static const gt_shuffle shuffles[] = {
-    {"wave.readlane*", .value = 0},
+    {"wave.readlane* quad.read.across.*", .value = 0},
 };
 
 const gt_facts gt_spirv_facts = {

@@ -16,7 +16,7 @@ footprint_row() {
 }
 
 bench_footprint() {
-  local rocm gpu size libc=${LLVM_SOURCE:-$build/deps/llvm}/libc
+  local rocm gpu size libc=${LLVM_SOURCE:-$build/deps/llvm-22-source}/libc
   rocm=$(sed -n 's/^GPUTOKEN_ROCM:[A-Z]*=//p' "$build/CMakeCache.txt")
   printf '| GPU | size | heap | code bytes | VGPRs | scratch | needs the host | compile |\n'
   printf '|---|---|---|--:|--:|--:|---|--:|\n'

@@ -22,7 +22,7 @@ add_executable(gputoken-cli
   toolchain.c)
 add_executable(gputoken::gputoken-cli ALIAS gputoken-cli)
 target_compile_definitions(gputoken-cli PRIVATE
-  GPUTOKEN_LLVM_MAJOR=22
+  GPUTOKEN_LLVM_MAJOR=${GPUTOKEN_LLVM_MAJOR}
   GPUTOKEN_LLVM_VERSION="${GPUTOKEN_LLVM_VERSION}"
   GPUTOKEN_LLVM_TOOLS="${GPUTOKEN_LLVM_BINDIR}"
   GPUTOKEN_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}"

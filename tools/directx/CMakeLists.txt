@@ -18,7 +18,7 @@ generate(DXILOperation.inc -gen-dxil-operation DXIL.td)
 
 file(GLOB_RECURSE sources ${SOURCE}/*.cpp)
 
-# LLVM 22.1 keeps a mask of shader stages in 16 bits, which shuts vertex shaders out.
+# LLVM 22.1 and 23.1 keep a mask of shader stages in 16 bits, which shuts vertex shaders out.
 file(READ ${SOURCE}/DXILOpBuilder.cpp text)
 string(REPLACE "uint16_t ValidShaderKindMask" "uint32_t ValidShaderKindMask" text "${text}")
 file(WRITE ${PROJECT_BINARY_DIR}/DXILOpBuilder.cpp "${text}")
@@ -29,5 +29,5 @@ set_target_properties(DirectX PROPERTIES PREFIX "" CXX_STANDARD 17)
 target_include_directories(DirectX PRIVATE ${SOURCE} ${PROJECT_BINARY_DIR} ${includedir})
 target_compile_options(DirectX PRIVATE -w -fno-exceptions -DNDEBUG)
 target_precompile_headers(DirectX PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<llvm/IR/IRBuilder.h$<ANGLE-R>>")
-find_library(LIBLLVM NAMES LLVM-22 LLVM PATHS ${libdir} NO_DEFAULT_PATH REQUIRED)
+find_library(LIBLLVM NAMES LLVM PATHS ${libdir} NO_DEFAULT_PATH REQUIRED)
 target_link_libraries(DirectX PRIVATE ${LIBLLVM})

@@ -68,6 +68,7 @@ def configure(config: Any, lit_config: Any, name: str, folder: Path) -> None:
     wrap_named_programs(lit_config.params, named)
     if settings["asan"]:
         use_sanitizers(config, settings["asan"])
+    config.available_features.add(f"llvm-{settings['llvm']}")
     if "long" in lit_config.params:
         config.available_features.add("long")
 
@@ -89,6 +90,7 @@ def configure(config: Any, lit_config: Any, name: str, folder: Path) -> None:
             ("%plugin", build / "lib" / "gputoken-plugin.so"),
             ("%build", build),
             ("%rocm", rocm),
+            ("%llvm", settings["llvm"]),
             ("%root", ROOT),
             ("%python", sys.executable),
         ]

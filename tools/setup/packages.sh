@@ -29,8 +29,9 @@ need_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# apt-get on a private configuration for Debian unstable, at the system's own mirror.
-unstable_apt() {
+# on_unstable COMMAND ARGS...: one of apt's, on a private configuration for Debian unstable, at the
+# system's own mirror.
+on_unstable() {
   local state=$deps/apt mirror keyring=/usr/share/keyrings/debian-archive-keyring.gpg
   local options=(-qq -o "Dir::Etc::sourcelist=$state/sources.list" -o "Dir::Etc::sourceparts=$state/none"
     -o "Dir::State::lists=$state/lists" -o "Dir::Cache=$state/cache" -o APT::Sandbox::User="$(id -un)")
@@ -44,8 +45,10 @@ unstable_apt() {
     apt-get "${options[@]}" update >&2 || die "cannot read Debian unstable's package lists"
     unstable_is_current=1
   fi
-  apt-get "${options[@]}" "$@" >&2
+  "$1" "${options[@]}" "${@:2}"
 }
+
+unstable_apt() { on_unstable apt-get "$@" >&2; }
 
 system_mirror() {
   # shellcheck disable=SC2016 # the field is apt's

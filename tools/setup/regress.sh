@@ -4,10 +4,11 @@
 
 regress_usage() {
   cat <<'END'
-usage: tools/dev regress [--llvm=FOLDER] [--dxc=PATH] [--junit=FILE] [SUITE-OR-TEST...]
+usage: tools/dev regress [--llvm=FOLDER|23] [--dxc=PATH] [--junit=FILE] [SUITE-OR-TEST...]
 
-  --llvm=FOLDER  an LLVM 22's build or install folder. With Clang, lld and libLLVM.so there,
-                 gputoken is built on it; otherwise its llc compiles the back-end tests' IR
+  --llvm=FOLDER  the build or install folder of an LLVM 22 or 23. With Clang, lld and libLLVM.so
+                 there, gputoken is built on it; otherwise its llc compiles the back-end tests' IR
+  --llvm=23      Debian unstable's LLVM 23, which is unpacked into build/deps
   --dxc=PATH     a DXC; the dxv and dxa beside it are used too
   --junit=FILE   where the results go (default: build/regress.xml)
 
@@ -24,25 +25,29 @@ run_lit() {
 
 can_host_plugin() {
   [[ -x $1/bin/clang && -x $1/bin/ld.lld && -x $1/bin/llvm-config ]] &&
-    compgen -G "$("$1/bin/llvm-config" --libdir)/libLLVM*.so.22*" >/dev/null &&
+    compgen -G "$("$1/bin/llvm-config" --libdir)/libLLVM*.so.*" >/dev/null &&
     [[ $(ldd "$1/bin/clang") == *libLLVM.so* ]]
 }
 
 # build_on LLVM FOLDER SUITE...: the DirectX back end belongs to one LLVM, so each gets its own.
 build_on() {
   if [[ ${*:3} == *hlsl* ]]; then
-    [[ ${LLVM_SOURCE:-} ]] || provide_llvm_source
-    local source=${LLVM_SOURCE:-$deps/llvm}
+    local source
+    source=$(provide_llvm_source "$1/bin/llvm-config")
     LLVM_SOURCE=$source deps=$2/own provide_directx "$1/bin/llvm-config"
   fi
   build_variant "$2" -DLLVM_CONFIG="$1/bin/llvm-config" -DGPUTOKEN_DIRECTX="$2/own/directx"
 }
 
 regress() {
-  local word llvm='' folder=$build junit=$build/regress.xml options=() tests=()
+  local word llvm='' own='' folder=$build junit=$build/regress.xml options=() tests=()
   for word; do
     case $word in
     -h | --help) regress_usage && return ;;
+    --llvm=[0-9][0-9])
+      llvm=$(provide_llvm "${word#*=}")
+      own=$build/llvm-${word#*=}
+      ;;
     --llvm=*) llvm=$(realpath -m "${word#*=}") ;;
     --dxc=*) options+=(--param "dxc=$(command -v "${word#*=}")") || die "${word#*=} is not a program" ;;
     --junit=*) junit=${word#*=} ;;
@@ -53,11 +58,11 @@ regress() {
   ((${#tests[@]})) || tests=("$root/amdgpu-tests" "$root/nvptx-tests" "$root/hlsl-tests")
   llvm=${llvm%/bin}
   [[ ! $llvm || -x $llvm/bin/llc ]] || die "$llvm/bin has no llc; name an LLVM's build or install folder"
-  [[ ! $llvm || $("$llvm/bin/llc" --version) == *"version 22."* ]] || die "$llvm is not an LLVM 22"
+  [[ ! $llvm || $("$llvm/bin/llc" --version) == *"version 2"[23].* ]] || die "$llvm is not an LLVM 22 or 23"
 
   provide_for_tests
   if [[ $llvm ]] && can_host_plugin "$llvm"; then
-    folder=$build/llvm-$(cksum <<<"$llvm" | cut -d' ' -f1)
+    folder=${own:-$build/llvm-$(cksum <<<"$llvm" | cut -d' ' -f1)}
     provide_all
     build_on "$llvm" "$folder" "${tests[@]}" >&2
   else

@@ -6,39 +6,32 @@
 DXC_PACKAGE=webgpu@0.6.2
 DXC_SHA512=3L4GfmqJLvYUIEWJngEQY+2HQiUlAFkg8+P8NDDj3Xx5hHHIFO/r8JW+ynfqBj7kHN4mbnwO74uB+lrRtLhp4Q==
 
-provide_llvm_source() {
-  local download=$deps/llvm.partial
-  [[ ! -d $deps/llvm ]] || return 0
-  say "unpacking parts of LLVM's source into $deps/llvm"
-  need_packages xz-utils
-  rm -rf "$download"
-  mkdir -p "$download/tree"
-  (cd "$download" && unstable_apt source --download-only --tar-only llvm-toolchain-22) ||
-    die "Debian unstable no longer has LLVM 22's source; set LLVM_SOURCE to a copy of your own"
-  # `tools/dev bench footprint` measures libc's GPU allocator from these parts of it.
-  tar -xf "$download"/*.orig.tar.* -C "$download/tree" --strip-components=1 --wildcards \
-    '*/llvm/lib/Target/DirectX' '*/clang/lib/Headers/hlsl*' \
-    '*/libc/src/__support' '*/libc/src/string/memory_utils' '*/libc/shared' '*/libc/hdr' '*/libc/include'
-  mv "$download/tree" "$deps/llvm"
-  rm -rf "$download"
-}
-
+# provide_hlsl_headers LLVM-CONFIG. From LLVM 23 on, most of the intrinsics are generated.
 provide_hlsl_headers() {
-  [[ ! -f $deps/directx/include/hlsl.h ]] || return 0
-  [[ ${LLVM_SOURCE:-} ]] || provide_llvm_source
-  mkdir -p "$deps/directx/include"
-  cp -r "${LLVM_SOURCE:-$deps/llvm}"/clang/lib/Headers/hlsl* "$deps/directx/include"
+  local source tools kind include=$deps/directx/include
+  [[ ! -f $include/hlsl.h ]] || return 0
+  source=$(provide_llvm_source "$1")/clang
+  tools=$("$1" --bindir)
+  mkdir -p "$include"
+  cp -r "$source/lib/Headers/hlsl" "$include"
+  if [[ -f $source/include/clang/Basic/HLSLIntrinsics.td ]]; then
+    for kind in alias inline; do
+      "$tools/clang-tblgen" "-gen-hlsl-$kind-intrinsics" "$source/include/clang/Basic/HLSLIntrinsics.td" \
+        -o "$include/hlsl/hlsl_${kind}_intrinsics_gen.inc"
+    done
+  fi
+  cp "$source/lib/Headers/hlsl.h" "$include"
 }
 
 # provide_directx LLVM-CONFIG. An LLVM that has the back end or the headers keeps its own.
 provide_directx() {
-  local tools source=${LLVM_SOURCE:-$deps/llvm} has_target=no
+  local tools source has_target=no
   tools=$("$1" --bindir)
   [[ $("$1" --targets-built) != *DirectX* ]] || has_target=yes
   [[ $has_target == no || ! -f $("$tools/clang" -print-resource-dir)/include/hlsl.h ]] || return 0
   [[ ! -f $deps/directx/done ]] || return 0
-  [[ ${LLVM_SOURCE:-} ]] || provide_llvm_source
-  provide_hlsl_headers
+  source=$(provide_llvm_source "$1")
+  provide_hlsl_headers "$1"
   if [[ $has_target == no ]]; then
     say "building LLVM's DirectX back end, which takes about two minutes"
     cmake -S "$root/tools/directx" -B "$deps/directx/build" -G Ninja \

@@ -172,10 +172,10 @@ static void describe_terminator(body *in) {
     start(in, UNREACHABLE);
   } else if (LLVMIsASwitchInst(in->at)) {
     describe_switch(in);
-  } else if (LLVMIsABranchInst(in->at)) {
+  } else if (gt_is_branch(in->at)) {
     start(in, BRANCH);
     add_successor(in, 0);
-    if (LLVMIsConditional(in->at)) {
+    if (gt_is_conditional_branch(in->at)) {
       add_successor(in, 1);
       add_operand(in, 0);
     }

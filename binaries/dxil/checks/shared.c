@@ -198,7 +198,7 @@ static bool prepares_atomic(LLVMValueRef value, LLVMValueRef variable, unsigned 
     bool passes_it_on = LLVMIsAPHINode(user) || LLVMIsACastInst(user) || LLVMIsACmpInst(user) ||
                         LLVMIsABinaryOperator(user);
     if ((LLVMIsAAtomicCmpXchgInst(user) && is_atomic_on(user, variable)) ||
-        (LLVMIsABranchInst(user) && branches_to_atomic(user, variable)) ||
+        (gt_is_branch(user) && branches_to_atomic(user, variable)) ||
         (passes_it_on && steps < MOST_STEPS_TO_ATOMIC &&
          prepares_atomic(user, variable, steps + 1)))
       return true;
