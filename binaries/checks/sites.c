@@ -78,12 +78,17 @@ static void set_number(json_t *row, const char *key, uint32_t number) {
     json_object_set_new(row, key, json_integer(number));
 }
 
+/* DXC puts "./" before an include. Under Wine, it sees the root folder as the drive Z. */
+static const char *as_the_user_named(const char *file) {
+  return file + (g_str_has_prefix(file, "./") || g_str_has_prefix(file, "Z:/") ? 2 : 0);
+}
+
 static void set_place(json_t *row, gt_check_place place) {
   if (!place.file || !place.line) {
     set_number(row, "instruction", place.instruction);
     return;
   }
-  set_text(row, "file", place.file + (g_str_has_prefix(place.file, "./") ? 2 : 0));
+  set_text(row, "file", as_the_user_named(place.file));
   set_number(row, "line", place.line);
   set_number(row, "column", place.column);
 }
