@@ -27,11 +27,12 @@ json_t *gt_layout_with_checks(const gt_shader_checks *checks) {
                        ? json_deep_copy(checks->heap_layout)
                        : json_pack("{si so}", "format", 0, "source", gt_json_text(checks->name));
   json_object_set_new(layout, "format", json_integer(GTC_LAYOUT_FORMAT));
-  json_object_set_new(layout, "checks",
-                      json_pack("{sI sI so sI so so}", "space", (json_int_t)checks->binding.space,
-                                "register", (json_int_t)checks->binding.number, "kinds",
-                                names_of(checks->wanted), "proved", (json_int_t)checks->proved,
-                                "unchecked", values_of(checks->unchecked), "sites",
-                                values_of(checks->sites)));
+  json_object_set_new(
+      layout, "checks",
+      json_pack("{ss sI sI so sI so so}", "form", checks->binding.register_class ? "dxil" : "spirv",
+                "space", (json_int_t)checks->binding.space, "register",
+                (json_int_t)checks->binding.number, "kinds", names_of(checks->wanted), "proved",
+                (json_int_t)checks->proved, "unchecked", values_of(checks->unchecked), "sites",
+                values_of(checks->sites)));
   return layout;
 }

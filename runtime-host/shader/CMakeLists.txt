@@ -7,7 +7,7 @@ set_target_properties(gputoken-shader PROPERTIES SOVERSION 1)
 gputoken_publish_headers(include)
 
 if(GPUTOKEN_TESTS)
-  add_executable(shader-host-tests host_test.cpp)
+  add_executable(shader-host-tests checks_test.cpp host_test.cpp)
   target_link_libraries(shader-host-tests PRIVATE gputoken-shader GTest::gtest_main)
   set_target_properties(shader-host-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME shader-host-tests COMMAND shader-host-tests)

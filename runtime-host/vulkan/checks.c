@@ -1,25 +1,13 @@
 /* The check buffer on a Vulkan device, with a descriptor set of its own. */
+#include "checks.h"
+
 #include "gputoken/checks/abi.h"
-#include "gputoken/vulkan.h"
-#include "vulkan_buffer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define ALL VK_PIPELINE_STAGE_ALL_COMMANDS_BIT
 #define TRANSFER VK_PIPELINE_STAGE_TRANSFER_BIT
-
-struct gputoken_vulkan_checks {
-  gputoken_shader_checks *checks;
-  VkDevice device;
-  uint32_t set_number, binding;
-  gt_vulkan_buffer buffer, snapshot;
-  VkDescriptorSetLayout set_layout, empty_layout;
-  VkDescriptorPool pool;
-  VkDescriptorSet set;
-  VkDescriptorSetLayout
-      *extended; /* for the last pipeline layout; NULL if the device lacks the set */
-};
 
 static VkResult create_buffers(gputoken_vulkan_checks *on, VkPhysicalDevice physical) {
   VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
@@ -93,6 +81,10 @@ void gputoken_vulkan_checks_destroy(gputoken_vulkan_checks *on) {
   gt_vulkan_destroy_buffer(on->device, &on->snapshot);
   free(on->extended);
   free(on);
+}
+
+gputoken_shader_checks *gputoken_vulkan_checks_shaders(const gputoken_vulkan_checks *on) {
+  return on->checks;
 }
 
 bool gputoken_vulkan_checks_extend_layout(gputoken_vulkan_checks *on,

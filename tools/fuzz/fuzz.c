@@ -16,6 +16,7 @@ static const struct {
     {"container", fuzz_container},
     {"spirv", fuzz_spirv},
     {"shader-heap", fuzz_shader_heap},
+    {"check-buffer", fuzz_check_buffer},
     {"spirv-checks", fuzz_spirv_checks},
 };
 static fuzzer *chosen;

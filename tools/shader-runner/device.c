@@ -48,15 +48,16 @@ static void choose_device(gt_device *on, bool on_cpu) {
         on_cpu ? "CPU " : "");
 }
 
-static void create_device(gt_device *on, uint32_t family, gt_spirv *const *modules) {
+static void create_device(gt_device *on, gt_spirv *const *modules) {
   gt_features features;
   gt_choose_features(on->physical, &on->properties, modules, &features);
-  VkDeviceQueueCreateInfo queue = {GT_VK_TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = family,
-                                   .queueCount = 1, .pQueuePriorities = &(float){1}};
+  VkDeviceQueueCreateInfo queue = {GT_VK_TYPE(DEVICE_QUEUE_CREATE_INFO),
+                                   .queueFamilyIndex = on->family, .queueCount = 1,
+                                   .pQueuePriorities = &(float){1}};
   VkDeviceCreateInfo info = {GT_VK_TYPE(DEVICE_CREATE_INFO), &features.core,
                              .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue};
   GT_VK(vkCreateDevice(on->physical, &info, NULL, &on->device));
-  vkGetDeviceQueue(on->device, family, 0, &on->queue);
+  vkGetDeviceQueue(on->device, on->family, 0, &on->queue);
 }
 
 static void begin_commands(const gt_device *on) {
@@ -66,11 +67,11 @@ static void begin_commands(const gt_device *on) {
 
 gt_device *gt_open_vulkan(bool on_cpu, gt_spirv *const *modules) {
   static gt_device on;
-  uint32_t family = 0;
   choose_device(&on, on_cpu);
-  find_queue(on.physical, &family);
-  create_device(&on, family, modules);
-  VkCommandPoolCreateInfo pool = {GT_VK_TYPE(COMMAND_POOL_CREATE_INFO), .queueFamilyIndex = family,
+  find_queue(on.physical, &on.family);
+  create_device(&on, modules);
+  VkCommandPoolCreateInfo pool = {GT_VK_TYPE(COMMAND_POOL_CREATE_INFO),
+                                  .queueFamilyIndex = on.family,
                                   .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT};
   VkCommandBufferAllocateInfo commands = {GT_VK_TYPE(COMMAND_BUFFER_ALLOCATE_INFO),
                                           .commandBufferCount = 1};

@@ -23,6 +23,7 @@ typedef struct gt_device {
   VkPhysicalDeviceProperties properties;
   VkDevice device;
   VkQueue queue;
+  uint32_t family;
   VkCommandBuffer commands; /* always recording */
 } gt_device;
 

@@ -2,8 +2,12 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/shader-tools)
 
 add_executable(shader-frames frames.c)
+add_executable(checked-engine checked_engine.c)
+add_executable(checked-speed EXCLUDE_FROM_ALL ../bench/checked_speed.c)
 add_executable(shader-speed EXCLUDE_FROM_ALL ../bench/shader_speed.c)
 target_link_libraries(shader-frames PRIVATE gputoken-shader-runner)
+target_link_libraries(checked-engine PRIVATE gputoken-shader-runner)
+target_link_libraries(checked-speed PRIVATE gputoken-shader-runner)
 target_link_libraries(shader-speed PRIVATE gputoken-shader-runner)
 
 # The D3D12 binding again, with vkd3d's way of calling.

@@ -1,6 +1,7 @@
 /* The report on checked shaders: their errors, and what was and was not checked. */
 #include "../heap.h"
 #include "errors.h"
+#include "report/sources.h"
 
 static bool is_at_root_descriptor(const gputoken_shader_checks *checks, const json_t *site) {
   return strcmp(gt_text_at(site, "kind"), "overflow") == 0 &&
@@ -8,10 +9,14 @@ static bool is_at_root_descriptor(const gputoken_shader_checks *checks, const js
 }
 
 /* What no site accounts for is still a failure, and must not let a CI job pass. */
-static void add_nameless(json_t *errors, json_int_t count, const char *why) {
-  if (count)
-    json_array_append_new(errors, json_pack("{ss ss ss si sI ss}", "kind", "unknown", "type", "",
-                                            "file", "", "line", 0, "count", count, "detail", why));
+static json_t *nameless_error(json_int_t of_strangers, json_int_t lost) {
+  const char *stranger = "a check failed in a shader that the host did not add, or whose layout is "
+                         "out of date, or else the check buffer was never zeroed";
+  const char *crowd = "so many checks failed that some found no room to say which";
+  return json_pack("{ss ss ss si sI ss++}", "kind", "unknown", "type", "", "file", "", "line", 0,
+                   "count", gt_add_counts(of_strangers, lost), "detail",
+                   of_strangers ? stranger : "", of_strangers && lost ? "; " : "",
+                   lost ? crowd : "");
 }
 
 static json_t *list_errors(const gputoken_shader_checks *checks) {
@@ -26,10 +31,8 @@ static json_t *list_errors(const gputoken_shader_checks *checks) {
     else if (!is_at_root_descriptor(checks, site))
       json_array_append_new(errors, gt_error_at_site(checks, site, failure));
   }
-  add_nameless(errors, of_strangers,
-               "a check failed in a shader that the host did not add, or whose layout is out of "
-               "date; or the check buffer was never zeroed");
-  add_nameless(errors, checks->lost, "so many checks failed that some found no room to say which");
+  if (of_strangers || checks->lost)
+    json_array_append_new(errors, nameless_error(of_strangers, checks->lost));
   return errors;
 }
 
@@ -134,9 +137,23 @@ char *gputoken_shader_checks_report_json(const gputoken_shader_checks *checks) {
 
 char *gputoken_shader_checks_save_report(gputoken_shader_checks *checks) {
   json_auto_t *report = make_report(checks);
+  gt_record_sources(report);
   char *problem = NULL;
   char *path = gt_save_report(report, NULL, &problem);
   if (!path)
     gt_checks_fail(checks, problem);
   return path;
+}
+
+size_t gputoken_shader_checks_publish(gputoken_shader_checks *checks) {
+  bool is_quiet = getenv("GPUTOKEN_QUIET");
+  GT_AUTOFREE char *text = gputoken_shader_checks_report_text(checks);
+  GT_AUTOFREE char *path = gputoken_shader_checks_save_report(checks);
+  if (!is_quiet)
+    fputs(text, stderr);
+  if (!path)
+    fprintf(stderr, "gputoken: error: cannot write the report: %s\n", checks->error);
+  else if (!is_quiet)
+    fprintf(stderr, "gputoken: this report is in %s\n", path);
+  return gputoken_shader_checks_errors(checks) + !path;
 }

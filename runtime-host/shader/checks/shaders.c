@@ -2,6 +2,8 @@
 #include "../layout_file.h"
 #include "checks.h"
 
+#include <errno.h>
+#include <fts.h>
 #include <unistd.h>
 
 gputoken_shader_checks *gputoken_shader_checks_create(void) {
@@ -126,6 +128,42 @@ bool gputoken_shader_checks_add_shader(gputoken_shader_checks *checks, const cha
   if (layout)
     problem = enter_layout(checks, layout);
   return !problem || gt_checks_fail(checks, gt_format("%s: %s", beside, problem));
+}
+
+static int compare_names(const FTSENT **a, const FTSENT **b) {
+  return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static char *enter_if_of_form(gputoken_shader_checks *checks, const FTSENT *file, const char *form,
+                              size_t *count) {
+  if (file->fts_info == FTS_DNR || file->fts_info == FTS_NS || file->fts_info == FTS_ERR)
+    return gt_format("%s", strerror(file->fts_errno));
+  if (file->fts_info != FTS_F || !gt_ends_with(file->fts_name, GPUTOKEN_LAYOUT_SUFFIX))
+    return NULL;
+  char *problem = NULL;
+  json_auto_t *layout = gt_load_layout(file->fts_path, &problem);
+  if (strcmp(gt_text_at(json_object_get(layout, "checks"), "form"), form) != 0)
+    return problem;
+  ++*count;
+  return enter_layout(checks, layout);
+}
+
+bool gputoken_shader_checks_add_folder(gputoken_shader_checks *checks, const char *path,
+                                       const char *form) {
+  FTS *tree = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_names);
+  if (!tree)
+    return gt_checks_fail(checks, gt_format("%s: %s", path, strerror(errno)));
+  size_t count = 0;
+  bool is_read = true;
+  for (const FTSENT *file = NULL; is_read && (file = fts_read(tree));) {
+    GT_AUTOFREE char *problem = enter_if_of_form(checks, file, form, &count);
+    is_read = !problem || gt_checks_fail(checks, gt_format("%s: %s", file->fts_path, problem));
+  }
+  fts_close(tree);
+  if (is_read && !count)
+    return gt_checks_fail(
+        checks, gt_format("%s: no shader there was built with --checked, as %s", path, form));
+  return is_read;
 }
 
 bool gputoken_shader_checks_binding(const gputoken_shader_checks *checks, uint32_t *space,

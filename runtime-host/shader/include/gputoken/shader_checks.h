@@ -31,6 +31,10 @@ GPUTOKEN_SHADER_API bool gputoken_shader_checks_add_shader(gputoken_shader_check
                                                            const char *path);
 GPUTOKEN_SHADER_API bool gputoken_shader_checks_add_layout(gputoken_shader_checks *checks,
                                                            const char *text, size_t size);
+/* Adds each checked shader of this form, "dxil" or "spirv", whose layout is in the folder or below
+ * it. It fails if there is none. */
+GPUTOKEN_SHADER_API bool gputoken_shader_checks_add_folder(gputoken_shader_checks *checks,
+                                                           const char *path, const char *form);
 
 /* Where the shaders expect the buffer: register(uN, spaceM), or binding N of set M. If no checked
  * shader has been added, it gives false and changes neither. */
@@ -61,6 +65,9 @@ GPUTOKEN_SHADER_API char *gputoken_shader_checks_report_text(const gputoken_shad
 GPUTOKEN_SHADER_API char *gputoken_shader_checks_report_json(const gputoken_shader_checks *checks);
 /* Writes the JSON where GPUTOKEN_REPORT says, and gives that path or NULL. */
 GPUTOKEN_SHADER_API char *gputoken_shader_checks_save_report(gputoken_shader_checks *checks);
+/* Does what a HIP program does as it exits: it saves the report, and writes it to standard error
+ * unless GPUTOKEN_QUIET is set. Gives the number of errors, and a failure to save counts as one. */
+GPUTOKEN_SHADER_API size_t gputoken_shader_checks_publish(gputoken_shader_checks *checks);
 
 #ifdef __cplusplus
 }
