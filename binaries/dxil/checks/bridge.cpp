@@ -11,12 +11,20 @@
 
 using namespace llvm;
 
+static LazyValueInfo knownValues(Function &F, AssumptionCache &Assumptions) {
+#if LLVM_VERSION_MAJOR >= 23
+  return {&F, &Assumptions};
+#else
+  return {&Assumptions, &F.getDataLayout()};
+#endif
+}
+
 struct gt_analyses {
   explicit gt_analyses(Function &F)
       : Dominators(F), Loops(Dominators), Assumptions(F),
         Libraries(F.getParent()->getTargetTriple()), Library(Libraries),
         Evolution(F, Library, Assumptions, Dominators, Loops),
-        Values(&Assumptions, &F.getDataLayout()) {}
+        Values(knownValues(F, Assumptions)) {}
 
   DominatorTree Dominators;
   LoopInfo Loops;
