@@ -81,6 +81,19 @@ provide_lavapipe() {
   fi
 }
 
+# The peer of one benchmark. GPU-assisted validation has been rewritten since Debian 12's layer.
+provide_validation_layer() {
+  local folder=$deps/validation-layer
+  need_packages vulkan-validationlayers
+  [[ ! -f $folder/done ]] && command -v micromamba >/dev/null || return 0
+  say "installing a newer validation layer in $folder"
+  if micromamba create -qy -p "$folder" -c conda-forge vulkan-validation-layers >&2; then
+    touch "$folder/done"
+  else
+    say "that failed, so the benchmark will use the system's"
+  fi
+}
+
 # Debian 12's SPIRV-Tools refuses modules that use recent extensions, and gputoken validates all that
 # it reads. Only the libraries go into lib/, so that they use the system's C++ library.
 provide_spirv_tools() {

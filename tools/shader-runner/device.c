@@ -48,9 +48,11 @@ static void choose_device(gt_device *on, bool on_cpu) {
         on_cpu ? "CPU " : "");
 }
 
-static void create_device(gt_device *on, gt_spirv *const *modules) {
+static void create_device(gt_device *on, gt_spirv *const *modules, bool is_robust) {
   gt_features features;
   gt_choose_features(on->physical, &on->properties, modules, &features);
+  if (!is_robust)
+    features.core.features.robustBufferAccess = features.of_1_3.robustImageAccess = false;
   VkDeviceQueueCreateInfo queue = {GT_VK_TYPE(DEVICE_QUEUE_CREATE_INFO),
                                    .queueFamilyIndex = on->family, .queueCount = 1,
                                    .pQueuePriorities = &(float){1}};
@@ -65,11 +67,11 @@ static void begin_commands(const gt_device *on) {
                              &(VkCommandBufferBeginInfo){GT_VK_TYPE(COMMAND_BUFFER_BEGIN_INFO)}));
 }
 
-gt_device *gt_open_vulkan(bool on_cpu, gt_spirv *const *modules) {
+static gt_device *open_device(bool on_cpu, gt_spirv *const *modules, bool is_robust) {
   static gt_device on;
   choose_device(&on, on_cpu);
   find_queue(on.physical, &on.family);
-  create_device(&on, modules);
+  create_device(&on, modules, is_robust);
   VkCommandPoolCreateInfo pool = {GT_VK_TYPE(COMMAND_POOL_CREATE_INFO),
                                   .queueFamilyIndex = on.family,
                                   .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT};
@@ -79,6 +81,14 @@ gt_device *gt_open_vulkan(bool on_cpu, gt_spirv *const *modules) {
   GT_VK(vkAllocateCommandBuffers(on.device, &commands, &on.commands));
   begin_commands(&on);
   return &on;
+}
+
+gt_device *gt_open_vulkan(bool on_cpu, gt_spirv *const *modules) {
+  return open_device(on_cpu, modules, true);
+}
+
+gt_device *gt_open_vulkan_without_robustness(gt_spirv *const *modules) {
+  return open_device(false, modules, false);
 }
 
 gt_vulkan_buffer gt_add_buffer(const gt_device *on, VkDeviceSize size) {

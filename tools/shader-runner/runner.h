@@ -30,6 +30,8 @@ typedef struct gt_device {
 /* A GPU if there is one, unless the CPU is asked for. It gets only the optional features that these
  * modules need. A NULL ends them. */
 gt_device *gt_open_vulkan(bool on_cpu, gt_spirv *const *modules);
+/* On this one an access out of bounds is undefined, and so the validation layer looks for it. */
+gt_device *gt_open_vulkan_without_robustness(gt_spirv *const *modules);
 /* As Debian 12 has. docs/shaders.md lists its faults. */
 bool gt_is_old_lavapipe(const VkPhysicalDeviceProperties *device);
 /* Zeroed, mapped, and fit for any use. */

@@ -7,7 +7,7 @@ add_executable(checked-speed EXCLUDE_FROM_ALL ../bench/checked_speed.c)
 add_executable(shader-speed EXCLUDE_FROM_ALL ../bench/shader_speed.c)
 target_link_libraries(shader-frames PRIVATE gputoken-shader-runner)
 target_link_libraries(checked-engine PRIVATE gputoken-shader-runner)
-target_link_libraries(checked-speed PRIVATE gputoken-shader-runner)
+target_link_libraries(checked-speed PRIVATE gputoken-shader-runner PkgConfig::JANSSON)
 target_link_libraries(shader-speed PRIVATE gputoken-shader-runner)
 
 # The D3D12 binding again, with vkd3d's way of calling.

@@ -1,0 +1,104 @@
+# shellcheck shell=bash
+# What checks cost in a finished shader, beside Vulkan's GPU-assisted validation; and how long it takes
+# to add them, beside DXC's compile.
+: "${build:?}" "${here:?}" "${scratch:?}"
+
+declare -A groups_of=([blur]='32 32' [prefix_sum]='1024 1' [particles]='1024 1')
+
+# compile_checked_shader NAME: leaves NAME.FORM.CHECKS.spv, where CHECKS is plain, default or all.
+compile_checked_shader() {
+  local source=$here/checked_shaders/$1.hlsl at=$scratch/$1 form checks
+  "$build/deps/bin/dxc" -T cs_6_2 -Zi -Qembed_debug "$source" -Fo "$at.dxil.plain"
+  glslangValidator --quiet -g -D -V -S comp -e main --target-env vulkan1.1 "$source" -o "$at.spirv.plain"
+  for form in dxil spirv; do
+    gputoken instrument --checked "$at.$form.plain" -o "$at.$form.default"
+    gputoken instrument --checks=all "$at.$form.plain" -o "$at.$form.all"
+  done
+  for checks in plain default all; do
+    "$build/deps/bin/dxil-to-spirv" "$at.dxil.$checks" "$at.dxil.$checks.spv"
+    cp "$at.spirv.$checks" "$at.spirv.$checks.spv"
+    [[ $checks == plain ]] || for form in dxil spirv; do
+      cp "$at.$form.$checks.gputoken.json" "$at.$form.$checks.spv.gputoken.json"
+    done
+  done
+}
+
+# The layer's checks on the CPU are off, so that only its work on the shader is timed. So is its
+# record of the descriptors that were used, with which the blur crashes on lavapipe.
+with_gpu_validation() {
+  local newer=$build/deps/validation-layer
+  local settings=(VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_GPU_ASSISTED_EXT
+    VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_CORE_CHECKS_EXT)
+  [[ ! -f $newer/done ]] || settings=(VK_LAYER_PATH="$newer/share/vulkan/explicit_layer.d"
+    LD_LIBRARY_PATH="$newer/lib" VK_LAYER_GPUAV_ENABLE=1 VK_LAYER_VALIDATE_CORE=0
+    VK_LAYER_GPUAV_POST_PROCESS_DESCRIPTOR_INDEXING=0)
+  env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation "${settings[@]}" "$@"
+}
+
+# run_checked_shader NAME FORM plain|default|all|layer [short]
+run_checked_shader() {
+  local command=("$build/shader-tools/checked-speed" "$scratch/$1.$2.${3/layer/plain}.spv")
+  [[ $3 != layer ]] || command=(with_gpu_validation "${command[@]}")
+  # shellcheck disable=SC2086 # two numbers
+  "${command[@]}" ${groups_of[$1]} "${@:4}" 2>&1
+}
+
+# A time means nothing unless a bug would have been found. vkd3d turns DXIL's buffers into texel
+# buffers, whose bounds the layer does not check, so there it finds none.
+see_both_find_an_overrun() {
+  local form
+  [[ $(run_checked_shader particles spirv layer short) == *'out of bounds'* ]] ||
+    { echo "GPU-assisted validation missed an overrun" >&2 && return 1; }
+  for form in dxil spirv; do
+    run_checked_shader particles "$form" default short | awk '$1 == "result" && $4 { found = 1 } END { exit !found }' ||
+      { echo "the checks missed an overrun in $form" >&2 && return 1; }
+  done
+}
+
+# The four take turns, so that noise falls on all.
+race_checked_shader() {
+  local round way
+  for ((round = 0; round < 5; round++)); do
+    for way in plain default layer all; do
+      [[ $way != all ]] || ((round < 2)) || continue
+      echo "$way $(run_checked_shader "$1" "$2" "$way" | grep '^result ')"
+    done
+  done | awk -v shader="$1" -v form="$2" '
+    NR == 1 { hash = $4 }
+    $4 != hash || $5 { print shader ", " form ", " $1 ": no result, another result, or a finding" > "/dev/stderr"; failed = 1 }
+    !($1 in best) || $3 < best[$1] { best[$1] = $3 }
+    END {
+      if (failed) exit 1
+      printf "| %s | %s | %.1f ms | %.2f | %.2f | %.1f |\n", shader, form, best["plain"] / 1000,
+        best["default"] / best["plain"], best["layer"] / best["plain"], best["all"] / best["plain"]
+    }'
+}
+
+# DXC may run under Wine, so the time in which it compiles an empty shader is given too.
+time_instrumenting() {
+  local source=$1 at=$scratch/timed
+  local compile=("$build/deps/bin/dxc" -T cs_6_2 -Zi -Qembed_debug "$source" -Fo "$at.dxil")
+  printf '| %s | %d ms |' "$(basename "$source" .hlsl)" $(($(best_of 7 "${compile[@]}") / 1000))
+  printf ' %d ms |' $(($(best_of 7 gputoken instrument --checked "$at.dxil" -o "$at.out") / 1000))
+  printf ' %d ms |\n' $(($(best_of 7 gputoken instrument --checks=all "$at.dxil" -o "$at.out") / 1000))
+}
+
+bench_checked_shaders() (
+  local names=(blur prefix_sum particles) name form
+  [[ ! -f $build/deps/lavapipe/icd.json ]] || export VK_ADD_DRIVER_FILES=$build/deps/lavapipe/icd.json
+  cmake --build "$build" --target checked-speed >/dev/null
+  for name in "${names[@]}"; do compile_checked_shader "$name"; done
+  see_both_find_an_overrun
+
+  printf 'On %s:\n\n' "$(run_checked_shader particles spirv plain | cut -d ' ' -f 5-)"
+  echo '| shader | form | plain | --checked, times that | GPU-assisted validation | --checks=all |'
+  echo '|---|---|--:|--:|--:|--:|'
+  for name in "${names[@]}"; do
+    for form in dxil spirv; do race_checked_shader "$name" "$form"; done
+  done
+
+  printf '\n| shader | DXC | instrument --checked | --checks=all |\n|---|--:|--:|--:|\n'
+  echo '[numthreads(1, 1, 1)] void main() {}' >"$scratch/empty.hlsl"
+  time_instrumenting "$scratch/empty.hlsl"
+  for name in "${names[@]}"; do time_instrumenting "$here/checked_shaders/$name.hlsl"; done
+)
