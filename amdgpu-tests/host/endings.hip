@@ -5,6 +5,7 @@
 // RUN: ends() { rm -f %t.json && exits $1 %t $2 2>%t.text && FileCheck %s --input-file=%t.text && \
 // RUN:   jq -e --argjson leaked $3 '[.buffers[] | .live, .leaked] == [1, $leaked]' %t.json; }
 // RUN: ends 0 return 1 && ends 134 abort 0 && ends 139 crash 0 && ends 143 terminate 0
+// RUN: exits 139 gputoken run --checked %s -- crash 2>&1 | FileCheck %s
 //
 // After a kernel's fault the device refuses every call, and the program's status cannot be 0.
 // RUN: ends 1 fault 0 && grep "in kernel 'wild', .* faulted at address 0x40" %t.text

@@ -88,7 +88,7 @@ static int run_and_report(gt_invocation *invocation, const char *program, const 
   if (!report)
     return status ? status : GT_EXIT_FAILED;
   /* Killed, it has told us nothing, which is not the same as having allocated nothing. */
-  if (status > 128 && !json_array_size(json_object_get(report, "heaps")))
+  if (status > 128 && !paths->len)
     return status;
   return show_report(invocation, report, status);
 }
