@@ -110,6 +110,14 @@ static void wrap(build *b, const char *const *calls, size_t count) {
     gt_add_formatted(b->command, "-Wl,--wrap=%s", calls[i]);
 }
 
+/* If all of a program's calls go through our library, GNU ld has passed the runtime by. */
+static void repeat_cuda_runtime(build *b) {
+  for (unsigned i = 0; i < b->given->len; i++)
+    if (g_regex_match_simple("^-lcudart(_static)?$|^([^-].*/)?libcudart[^/]*\\.(a|so)[.0-9]*$",
+                             b->given->pdata[i], G_REGEX_RAW, 0))
+      gt_add_arguments(b->command, "-Xlinker", b->given->pdata[i], NULL);
+}
+
 /* Objects do not say whose runtime they call, so a link is offered all that it may need. Our host
  * libraries are archives, and the shared ones are taken only as needed. */
 static void add_libraries(build *b) {
@@ -124,6 +132,7 @@ static void add_libraries(build *b) {
     if (b->invocation->options->profile)
       wrap(b, cuda_buffer_calls, G_N_ELEMENTS(cuda_buffer_calls));
     gt_add_arguments(b->command, "-lgputoken-cuda", NULL);
+    repeat_cuda_runtime(b);
   }
   if (hip) {
     bool simulated = b->invocation->options->simulate || !b->hip_library;
