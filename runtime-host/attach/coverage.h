@@ -7,9 +7,18 @@
 
 struct json_t;
 
+/* A module has code from another compiler if it registers kernels under more of the runtime's handles
+ * than it adds code objects. `name` is that of one of those kernels, and lies in the module. */
+void gt_note_kernels(const void *handle, const char *name);
+void gt_note_added_code(const gt_code *code);
 /* Notes what a code object was built with. */
 void gt_note_coverage(const gt_code *code, uint32_t needs);
-/* Adds rows to the "coverage" of a report, if anything was checked. */
-void gt_add_coverage(struct json_t *report);
+
+/* Whether every free of a buffer can be known. A plain executable may free a checked library's buffers
+ * in its destructors, when the runtime can no longer be asked. */
+bool gt_sees_all_frees(void);
+/* Adds rows to the "coverage" of `report`, if anything was checked. It takes from the list `reports` the
+ * errors that unchecked code may have caused. */
+void gt_add_coverage(struct json_t *report, const struct json_t *reports);
 
 #endif

@@ -8,4 +8,10 @@
 void *gt_adopt_old_code(const void *owner, gt_finder *find);
 void gt_forget_old_code(const void *owner);
 
+/* The parameters of __hipRegisterFunction and __cudaRegisterFunction, and its arguments. */
+#define GT_KERNEL_REGISTRATION                                                                     \
+  void **handle, const void *stub, char *function, const char *name, int limit, void *thread,      \
+      void *block, void *group, void *grid, int *wave
+#define GT_REGISTERED_KERNEL handle, stub, function, name, limit, thread, block, group, grid, wave
+
 #endif

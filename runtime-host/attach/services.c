@@ -2,6 +2,7 @@
 
 #include "buffers/profile.h"
 #include "buffers/quarantine.h"
+#include "coverage.h"
 #include "ending.h"
 #include "lock.h"
 #include "reports.h"
@@ -164,6 +165,7 @@ static bool add_code(const gt_code *code) {
   if (gt_has_code(code->owner))
     return false;
   gt_list_code(code);
+  gt_note_added_code(code);
   /* A module is attached as it is added, and its thread may not be the one that exits. */
   if (is_first && code->device == GT_ANY_DEVICE) {
     gt_call_before_exit_handlers(look_before_exit);
@@ -171,6 +173,15 @@ static bool add_code(const gt_code *code) {
     is_first = false;
   }
   return true;
+}
+
+/* A file may have thousands of kernels, which it registers one after another. */
+static void note_kernel(const void *handle, const char *name) {
+  static const void *last_handle;
+  GT_HOLD_LOCK();
+  if (handle != last_handle)
+    gt_note_kernels(handle, name);
+  last_handle = handle;
 }
 
 static void remove_code(const void *owner) {
@@ -289,4 +300,5 @@ const gt_services gt_own_services = {
     .report_variable_overflow = gt_report_variable_overflow,
     .sizes_of_buffer = gt_sizes_of_buffer,
     .quarantined_bytes = gt_quarantined_bytes,
+    .note_kernel = note_kernel,
 };

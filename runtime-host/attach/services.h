@@ -5,6 +5,7 @@
  *
  *   runtime.h, link.h   HIP or CUDA
  *   lock.c              the lock, and what else surrounds our own calls of the runtime
+ *   modules.c           the executable and its shared libraries
  *   buffers/            the memory that the host allocates; see buffers/calls.h
  *   layout.h            the insides of a heap, for each layout that code objects may have
  *   heap.c              one heap's memory
@@ -49,6 +50,9 @@ typedef struct gt_services {
                                    size_t variable_size);
   bool (*sizes_of_buffer)(const void *address, uint64_t *size, uint64_t *whole);
   uint64_t (*quarantined_bytes)(void);
+
+  /* Any compiler's code is registering a kernel under this handle of the runtime. */
+  void (*note_kernel)(const void *handle, const char *name);
 } gt_services;
 
 extern const gt_services gt_own_services;

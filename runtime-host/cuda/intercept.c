@@ -32,6 +32,11 @@ cudaError_t __wrap_cudaDeviceReset(void) {
   return __real_cudaDeviceReset();
 }
 
+cudaError_t __wrap___cudaRegisterFunction(GT_KERNEL_REGISTRATION) {
+  gt_process()->note_kernel(handle, name);
+  return __real___cudaRegisterFunction(GT_REGISTERED_KERNEL);
+}
+
 /* Objects that gputoken 0.1.0 compiled call these two. */
 void *__gputoken_cuda_adopt(void *code) { return gt_adopt_old_code(code, cudaGetSymbolAddress); }
 void __gputoken_cuda_forget(void *code) { gt_forget_old_code(code); }

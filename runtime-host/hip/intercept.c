@@ -7,6 +7,7 @@
 #define GT_EXPORT __attribute__((visibility("default")))
 
 struct hipLaunchConfig_st; /* since HIP 7 */
+hipError_t __hipRegisterFunction(GT_KERNEL_REGISTRATION);
 
 static hipError_t find_in_module(void **address, const void *module) {
   return hipModuleGetGlobal(address, &(size_t){0}, (hipModule_t)module, GT_DESCRIPTOR_NAME);
@@ -96,6 +97,11 @@ hipError_t __wrap_hipDeviceReset(void) {
   if (had_heap)
     before_launch(NULL);
   return hipSuccess;
+}
+
+hipError_t __wrap___hipRegisterFunction(GT_KERNEL_REGISTRATION) {
+  gt_process()->note_kernel(handle, name);
+  return __real___hipRegisterFunction(GT_REGISTERED_KERNEL);
 }
 
 /* Objects that gputoken 0.1.0 compiled call these two. */

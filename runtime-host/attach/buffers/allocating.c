@@ -26,7 +26,7 @@ void gt_plan_allocation(gt_allocating *call, const gt_link *link) {
   call->link = *link;
   call->is_captured = call->is_ordered && gt_is_capturing(call->stream);
   call->padding = padding_for(call);
-  call->has_shadow = call->padding && gt_keeps_shadows();
+  call->has_shadow = call->padding && gt_buffer_needs() & GT_NEEDS_SHADOW;
   set_count(call);
 }
 

@@ -88,7 +88,7 @@ bool gt_prepare_copy(const gt_copying *call) {
     return false;
   }
   gt_drop_announcement();
-  if (to.buffer.record.has_shadow && gt_keeps_shadows())
+  if (to.buffer.record.has_shadow)
     mark_as_written(call, &to, &from);
   return true;
 }

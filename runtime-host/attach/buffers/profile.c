@@ -3,6 +3,7 @@
 #include "report/from_profile.h"
 #include "report/report.h"
 #include "runtime-host/attach/lock.h"
+#include "runtime-host/attach/modules.h"
 #include "stacks.h"
 
 #include <assert.h>
@@ -13,6 +14,9 @@
 /* Each site is a row of "buffers" that has no counters. It may have a "stack" in place of a line. */
 static json_t *sites;
 static json_t *site_numbers; /* by the bytes that tell one site from another */
+static bool has_site_in_executable;
+
+bool gt_has_site_in_executable(void) { return has_site_in_executable; }
 
 static _Thread_local struct {
   const char *type, *file;
@@ -71,6 +75,8 @@ uint32_t gt_site_of(const gt_caller *caller, gt_buffer_kind memory) {
     if (stack.depth)
       json_object_set_new(site, "stack", gt_keep_stack(&stack));
     json_array_append_new(sites, site);
+    has_site_in_executable |=
+        gt_is_in_executable(caller->site ? caller->site : caller->return_address);
     json_object_setn_new_nocheck(site_numbers, key, text.size,
                                  json_integer((json_int_t)json_array_size(sites)));
   }

@@ -10,6 +10,7 @@ struct json_t;
 
 /* Call it without the lock. */
 uint32_t gt_site_of(const gt_caller *caller, gt_buffer_kind memory);
+bool gt_has_site_in_executable(void);
 /* Gives this thread's next call a type and a line. It needs no lock, and the texts must outlast that
  * call. */
 void gt_announce_site(const char *type, const char *file, unsigned line);

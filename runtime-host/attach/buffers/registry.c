@@ -21,11 +21,9 @@ static TAILQ_HEAD(, gt_host_buffer) in_turn = TAILQ_HEAD_INITIALIZER(in_turn);
 static size_t count, live_count;
 static gt_table *tables;
 static _Atomic(uint32_t) all_needs;
-static atomic_bool trusts_shadows = true;
 
 void gt_add_buffer_needs(uint32_t needs) { all_needs |= needs; }
 uint32_t gt_buffer_needs(void) { return all_needs; }
-bool gt_keeps_shadows(void) { return all_needs & GT_NEEDS_SHADOW && trusts_shadows; }
 bool gt_has_live_buffers(void) { return live_count; }
 
 /* Slots */
@@ -68,30 +66,13 @@ static gt_table *own_table(const gt_host_buffer *buffer) {
   return table;
 }
 
-static gt_buffer_record as_listed(gt_buffer_record record) {
-  record.has_shadow &= trusts_shadows;
-  return record;
-}
-
 static void write_record(const gt_host_buffer *buffer, gt_buffer_record record) {
-  record = as_listed(record);
   for (const gt_table *table = tables; table; table = table->next) {
     if (!lists(table, buffer))
       continue;
     gt_write_records(table, buffer->slot, &record, 1);
     if (!record.start || record.state == GT_BUFFER_FREED)
       gt_clear_recent_buffers(table);
-  }
-}
-
-void gt_distrust_shadows(void) {
-  if (!atomic_exchange(&trusts_shadows, false))
-    return;
-  const gt_host_buffer *buffer = NULL;
-  TAILQ_FOREACH(buffer, &in_turn, in_turn) {
-    for (const gt_table *table = tables; table; table = table->next)
-      if (buffer->record.has_shadow && lists(table, buffer))
-        gt_stop_using_shadow(table, buffer->slot);
   }
 }
 
@@ -122,7 +103,7 @@ hipError_t gt_open_table(const gt_link *link, gt_table **opened) {
   const gt_host_buffer *buffer = NULL;
   TAILQ_FOREACH(buffer, &in_turn, in_turn) {
     if (lists(&table, buffer))
-      records[buffer->slot] = as_listed(buffer->record);
+      records[buffer->slot] = buffer->record;
   }
   if (slot_count)
     gt_write_records(&table, 0, records, GT_BUFFER_SLOTS);

@@ -47,12 +47,9 @@ static inline char *gt_shadow_of(const gt_buffer_record *record, uint64_t offset
   return gt_address_in(record, record->size + record->padding + offset);
 }
 
-/* The GT_NEEDS of all the code that is known so far. These three need no lock. */
+/* The GT_NEEDS of all the code that is known so far. These two need no lock. */
 void gt_add_buffer_needs(uint32_t needs);
 uint32_t gt_buffer_needs(void);
-bool gt_keeps_shadows(void);
-/* For when there is device code whose stores mark no shadow. From then on, no buffer's is used. */
-void gt_distrust_shadows(void);
 
 /* Counts a new buffer and lists it. A stream-ordered one becomes live in `stream`. */
 void gt_add_buffer(const gt_host_buffer *buffer, hipStream_t stream);

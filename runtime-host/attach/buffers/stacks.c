@@ -2,12 +2,12 @@
 
 #include "report/report.h"
 #include "runtime-gpu/abi/site_text.h"
+#include "runtime-host/attach/modules.h"
 
 #include <execinfo.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <inttypes.h>
-#include <link.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -25,48 +25,12 @@ gt_stack gt_take_stack(void *first) {
   return stack;
 }
 
-/* Modules */
-
-typedef struct module_search {
-  uintptr_t address, base;
-  const char *path;
-} module_search;
-
-static int find_module(struct dl_phdr_info *module, size_t size, void *context) {
-  (void)size;
-  module_search *search = context;
-  for (size_t i = 0; i < module->dlpi_phnum; i++) {
-    const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
-    if (segment->p_type == PT_LOAD &&
-        search->address - module->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
-      search->base = module->dlpi_addr;
-      search->path = *module->dlpi_name ? module->dlpi_name : "/proc/self/exe";
-      return true;
-    }
-  }
-  return false;
-}
-
-/* Not dladdr, whose lock a thread may hold while a constructor of its library waits for ours. */
-static char *module_of(uintptr_t address, uintptr_t *offset) {
-  module_search search = {address, .path = ""};
-  dl_iterate_phdr(find_module, &search);
-  *offset = address - search.base;
-  char *path = realpath(search.path, NULL);
-  return path ? path : gt_format("%s", search.path);
-}
-
-char *gt_module_name(const void *address) {
-  GT_AUTOFREE char *path = module_of((uintptr_t)address, &(uintptr_t){0});
-  return gt_format("%s", basename(path));
-}
-
 json_t *gt_keep_stack(const gt_stack *stack) {
   json_t *frames = json_array();
   for (size_t i = 0; i < stack->depth; i++) {
     uintptr_t offset = 0;
     /* A return address may belong to the line after the call. */
-    GT_AUTOFREE char *path = module_of((uintptr_t)stack->frames[i] - 1, &offset);
+    GT_AUTOFREE char *path = gt_module_at((uintptr_t)stack->frames[i] - 1, &offset);
     json_array_append_new(frames, json_pack("{so so}", "module", json_string_nocheck(path),
                                             "offset", json_sprintf("0x%" PRIxPTR, offset)));
   }

@@ -22,7 +22,4 @@ json_t *gt_keep_stack(const gt_stack *stack);
  * information the file is such as "app+0x1a2b". */
 void gt_resolve_stacks(json_t *sites);
 
-/* The name of the executable or shared library that holds an address, for free(). */
-char *gt_module_name(const void *address);
-
 #endif

@@ -30,10 +30,6 @@ void gt_write_free_site(const gt_table *table, uint32_t slot, uint32_t site) {
   write_part(table, &table->memory->records[slot].free_site, &site, sizeof site);
 }
 
-void gt_stop_using_shadow(const gt_table *table, uint32_t slot) {
-  write_part(table, &table->memory->records[slot].has_shadow, &(uint8_t){false}, 1);
-}
-
 void gt_clear_recent_buffers(const gt_table *table) {
   static gt_recent_buffer none[1 << GT_RECENT_BITS];
   write_part(table, table->memory->recent, none, sizeof none);

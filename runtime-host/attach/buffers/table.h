@@ -21,7 +21,6 @@ hipError_t gt_make_table(const gt_link *link, gt_table *table);
 void gt_write_records(const gt_table *table, uint32_t first_slot, const gt_buffer_record *records,
                       size_t count);
 void gt_write_free_site(const gt_table *table, uint32_t slot, uint32_t site);
-void gt_stop_using_shadow(const gt_table *table, uint32_t slot);
 /* Call it after a record has changed, or a kernel could keep the old bounds again. */
 void gt_clear_recent_buffers(const gt_table *table);
 void gt_publish_index(gt_table *table, const gt_buffer_index *index);
