@@ -8,7 +8,7 @@
 // RUN: jq -e '.types == [] and .heaps == [] and .errors == [] and \
 // RUN:   (.buffer_types[] | select(.name == "Cell") | [.allocations, .live, .peak_bytes] == [5, 1, 320]) and \
 // RUN:   ([.buffer_types[].token] | length == (unique | length)) and \
-// RUN:   [.buffers[] | select(.type == "Edge").chain[].function] == ["take", "take_bytes"]' %t.json
+// RUN:   ([.buffers[].chain[]?.function] | sort) == ["Array", "take", "take_bytes"]' %t.json
 //
 // A plain build calls the vendor alone.
 // RUN: gputoken cc -- --offload-arch=gfx90a --offload-host-only -S -emit-llvm %s -o - | not grep __gputoken_hipM

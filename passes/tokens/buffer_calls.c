@@ -123,6 +123,23 @@ static uint32_t needs_of(const gputoken_options *options) {
          (options->checks & GT_CHECK_UNINITIALIZED ? GT_NEEDS_SHADOW : 0);
 }
 
+static bool is_runtimes_overload(const gt_pass *pass, const char *step) {
+  g_autofree char *name = g_strndup(step, strcspn(step, "<\t"));
+  GT_FOR_ROWS (gt_buffer_call, row, pass->target->buffer_calls) {
+    if (strcmp(row->name, name) == 0)
+      return true;
+  }
+  return false;
+}
+
+/* To its user, hipMalloc<T> in the runtime's header is the allocation itself, so a chain ends there. */
+static int length_of_chain(const gt_pass *pass, const char *chain) {
+  const char *step = chain;
+  while (*step && !is_runtimes_overload(pass, step))
+    step = strchr(step, '\n') + 1;
+  return (int)(step - chain);
+}
+
 static LLVMValueRef site_of(gt_tokens *tokens, LLVMValueRef call) {
   const gt_pass *pass = tokens->pass;
   const gt_type *type = gt_type_from(
@@ -131,8 +148,9 @@ static LLVMValueRef site_of(gt_tokens *tokens, LLVMValueRef call) {
   gt_get_origin(pass, call, &origin);
   g_autoptr(GString) bytes = g_string_new("");
   g_string_append_printf(bytes, "%s%c%s%c", type ? type->name : "", 0, origin.file, 0);
-  if (*origin.chain)
-    g_string_append_printf(bytes, "%c%s%c", GT_TEXT_CHAIN, origin.chain, 0);
+  int chain_length = length_of_chain(pass, origin.chain);
+  if (chain_length)
+    g_string_append_printf(bytes, "%c%.*s%c", GT_TEXT_CHAIN, chain_length, origin.chain, 0);
   gt_host_site site = {type ? LLVMConstIntGetZExtValue(type->token) : 0, needs_of(pass->options),
                        origin.line, bytes->len};
   g_string_prepend_len(bytes, (const char *)&site, sizeof site);

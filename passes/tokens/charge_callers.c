@@ -163,7 +163,7 @@ static LLVMValueRef copy_helper(const state *s, const step *from, GPtrArray *ste
   gt_rename(copy, name);
   LLVMValueRef twin = gt_first_call(copy);
   GT_FOR_CALLS (call, function) {
-    assert(twin && LLVMGetCalledValue(twin) == LLVMGetCalledValue(call));
+    assert(twin && gt_callee(twin) == gt_callee(call));
     if (g_hash_table_contains(original->calls, call))
       g_ptr_array_add(steps, new_step(s, from, twin));
     twin = gt_next_call(twin);
