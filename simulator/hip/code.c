@@ -134,7 +134,11 @@ hipError_t hipGetSymbolSize(size_t *size, const void *symbol) {
 
 const gt_contents *gt_program_contents(void) {
   GT_LOCK_TABLES();
-  return binaries && binaries->len ? &code_of(binaries->pdata[0], 0)->contents : NULL;
+  /* A library whose kernels are never launched need not have been built for the simulator. */
+  for (unsigned i = 0; binaries && i < binaries->len; i++)
+    if (gt_has_ir(((binary *)binaries->pdata[i])->image))
+      return &code_of(binaries->pdata[i], 0)->contents;
+  return NULL;
 }
 
 static hipError_t load_module(hipModule_t *module, const char *image, size_t size,

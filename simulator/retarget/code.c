@@ -96,9 +96,15 @@ static void check(LLVMErrorRef error) {
             LLVMGetErrorMessage(error));
 }
 
+static bytes ir_of(bytes object) {
+  return ir_section(starts_with(object, BUNDLE_MAGIC) ? unbundle(object) : object);
+}
+
+bool gt_has_ir(const char *image) { return ir_of((bytes){image, SIZE_MAX}).size; }
+
 gt_code *gt_load_code(const char *image, size_t size, char **problem) {
   bytes object = {image, size};
-  bytes section = ir_section(starts_with(object, BUNDLE_MAGIC) ? unbundle(object) : object);
+  bytes section = ir_of(object);
   if (!section.size) {
     *problem =
         g_strdup(starts_with(object, "CCOB")

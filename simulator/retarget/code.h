@@ -15,6 +15,8 @@ typedef struct gt_code {
  * failure *problem says why, for g_free. */
 gt_code *gt_load_code(const char *image, size_t size, char **problem);
 void gt_unload_code(gt_code *code);
+/* Whether it was built for the simulator. */
+bool gt_has_ir(const char *image);
 
 /* The first of these calls compiles the code. NULL if there is no such name. */
 gt_kernel *gt_find_kernel(gt_code *code, const char *name);
