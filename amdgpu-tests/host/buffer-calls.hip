@@ -4,7 +4,7 @@
 // RUN: exits 1 gputoken run --checked --report=%t.json %s 2>%t.text
 // RUN: FileCheck %s --input-file=%t.text --implicit-check-not=error: --implicit-check-not=warning:
 // RUN: jq -e '[.errors[] | select(.kind == "overflow" and .memory == "buffer") | [.offset, .size, .object_size]] \
-// RUN:   == [[0, 41, 40], [36, 8, 40], [40, 1, 40], [0, 41, 40], [0, 44, 40], [0, 48, 40]]' %t.json
+// RUN:   == [[0, 41, 40], [36, 8, 40], [40, 1, 40], [0, 41, 40], [0, 44, 40], [0, 48, 40], [0, 42, 40], [4, 40, 40]]' %t.json
 //
 // A file that our plugin never saw gets the same from the linker and its debug information.
 // RUN: c++ -g -D__HIP_PLATFORM_AMD__ -isystem %rocm/include -w -x c++ -c %s -o %t.o
@@ -13,7 +13,9 @@
 #include <cassert>
 #include <hip/hip_runtime.h>
 
-static void refused(hipError_t status) { assert(status != hipSuccess && hipGetLastError() == status); }
+static void refused(hipError_t status) {
+  assert(status != hipSuccess && hipGetLastError() == status);
+}
 static void done(hipError_t status) { assert(status == hipSuccess && hipGetLastError() == status); }
 
 int main() {
@@ -42,6 +44,16 @@ int main() {
   refused(hipMemsetD32(numbers, 0, 11));
   // CHECK-DAG: calls.hip:[[@LINE+1]]: error: access past the end
   refused(hipMemcpy2D(host, 16, numbers, 16, 16, 3, hipMemcpyDeviceToHost));
+  hipGraph_t graph;
+  hipGraphNode_t node;
+  done(hipGraphCreate(&graph, 0));
+  done(hipGraphAddMemcpyNode1D(&node, graph, nullptr, 0, numbers, host, 40, hipMemcpyDefault));
+  // CHECK-DAG: calls.hip:[[@LINE+1]]: error: access past the end
+  refused(hipGraphAddMemcpyNode1D(&node, graph, nullptr, 0, numbers, host, 42, hipMemcpyDefault));
+  hipMemsetParams fill = {.dst = numbers + 1, .elementSize = 4, .height = 1, .width = 10};
+  // CHECK-DAG: calls.hip:[[@LINE+1]]: error: access past the end
+  refused(hipGraphAddMemsetNode(&node, graph, nullptr, 0, &fill));
+  done(hipGraphDestroy(graph));
   // CHECK-DAG: calls.hip:[[@LINE+1]]: error: free of an address that is not the start of a buffer of 'int' [invalid-free]
   refused(hipFree(numbers + 1));
   // CHECK-DAG: calls.hip:[[@LINE+1]]: error: free of an address that is not the start of a buffer [invalid-free]

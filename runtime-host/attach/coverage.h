@@ -11,6 +11,8 @@ struct json_t;
  * than it adds code objects. `name` is that of one of those kernels, and lies in the module. */
 void gt_note_kernels(const void *handle, const char *name);
 void gt_note_added_code(const gt_code *code);
+/* For a code object that was loaded by a call, and has no descriptor of ours. */
+void gt_note_foreign_code(void);
 /* Notes what a code object was built with. */
 void gt_note_coverage(const gt_code *code, uint32_t needs);
 

@@ -184,6 +184,11 @@ static void note_kernel(const void *handle, const char *name) {
   last_handle = handle;
 }
 
+static void note_foreign_code(void) {
+  GT_HOLD_LOCK();
+  gt_note_foreign_code();
+}
+
 static void remove_code(const void *owner) {
   GT_HOLD_LOCK();
   gt_unlist_code(owner);
@@ -301,4 +306,5 @@ const gt_services gt_own_services = {
     .sizes_of_buffer = gt_sizes_of_buffer,
     .quarantined_bytes = gt_quarantined_bytes,
     .note_kernel = note_kernel,
+    .note_foreign_code = note_foreign_code,
 };

@@ -53,6 +53,8 @@ typedef struct gt_services {
 
   /* Any compiler's code is registering a kernel under this handle of the runtime. */
   void (*note_kernel)(const void *handle, const char *name);
+  /* A code object that gputoken did not compile has been loaded. */
+  void (*note_foreign_code)(void);
 } gt_services;
 
 extern const gt_services gt_own_services;

@@ -58,6 +58,12 @@ struct cudaMemcpy3DParms {
   struct cudaExtent extent;
   enum cudaMemcpyKind kind;
 };
+struct cudaMemsetParams {
+  void *dst;
+  size_t pitch;
+  unsigned value, elementSize;
+  size_t width, height;
+};
 #endif
 
 /* The driver's CU_POINTER_ATTRIBUTE_RANGE_SIZE. */
@@ -102,6 +108,7 @@ typedef struct cudaPitchedPtr hipPitchedPtr;
 typedef struct cudaPos hipPos;
 typedef struct cudaExtent hipExtent;
 typedef struct cudaMemcpy3DParms hipMemcpy3DParms;
+typedef struct cudaMemsetParams hipMemsetParams;
 #define hipSuccess cudaSuccess
 #define hipErrorInvalidValue cudaErrorInvalidValue
 #define hipErrorOutOfMemory cudaErrorMemoryAllocation

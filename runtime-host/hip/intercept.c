@@ -20,8 +20,10 @@ hipError_t gputoken_attach(hipModule_t module) {
   int device = 0;
   GT_TRY(hipGetDevice(&device));
   hipError_t before = hipPeekAtLastError();
-  if (!gt_succeeded(before, find_in_module(&(void *){NULL}, module)))
+  if (!gt_succeeded(before, find_in_module(&(void *){NULL}, module))) {
+    gt_process()->note_foreign_code();
     return hipSuccess;
+  }
   /* A loader that we do not stand in front of may have unloaded one that had this handle. */
   gt_process()->remove_code(module);
   gt_process()->add_code(&(gt_code){module, module, find_in_module, device});

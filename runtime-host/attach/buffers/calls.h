@@ -63,6 +63,7 @@ typedef struct gt_copying {
   gt_caller caller;
   gt_range to, from;
   bool has_rows; /* it skips part of those ranges */
+  bool is_node;  /* of a graph, so it happens later, if ever */
   hipStream_t stream;
 } gt_copying;
 

@@ -63,7 +63,7 @@ static void mark_as_written(const gt_copying *call, const side *to, const side *
   char *shadow = gt_shadow_of(&to->buffer.record, to->offset);
   const gt_buffer_record *source = &from->buffer.record;
   /* A graph gains no nodes of ours, unless its stream alone knows when the buffer exists. */
-  bool in_stream = to->buffer.is_ordered || !gt_is_capturing(call->stream);
+  bool in_stream = !call->is_node && (to->buffer.is_ordered || !gt_is_capturing(call->stream));
   if (in_stream && source->has_shadow && !source->host_writes && !call->has_rows &&
       hipMemcpyAsync(shadow, gt_shadow_of(source, from->offset), to->size, hipMemcpyDefault,
                      call->stream) == hipSuccess)

@@ -149,6 +149,12 @@ static gt_range box_read(const hipMemcpy3DParms *copy) {
   return copy ? box_at(copy->srcPtr, copy->srcPos, copy->extent) : (gt_range){0};
 }
 
+static gt_range rows_filled(const hipMemsetParams *fill) {
+  return fill ? rows_at(fill->dst, fill->pitch, product(fill->width, fill->elementSize),
+                        fill->height)
+              : (gt_range){0};
+}
+
 #ifdef GPUTOKEN_FOR_CUDA
 #define GT_CALLS_OF_CUDA
 #define ANNOUNCE __gputoken_cuda_at
