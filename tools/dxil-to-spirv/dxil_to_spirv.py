@@ -47,6 +47,15 @@ DECLARATIONS = {
     "(i32, %dx.types.Handle, i32, i32, i32, i32, i32, i32, i8, i32) nounwind",
 }
 
+# A row of the listing's table of resources, with the resource's ID and its first register.
+RESOURCE = re.compile(r"^; .* (T|U|CB|S)(\d+) *[a-z]+(\d+)(?:,space(\d+))? *\w+$", re.MULTILINE)
+CLASSES = {"T": 0, "U": 1, "CB": 2, "S": 3}
+FROM_BINDING = re.compile(
+    r"(%[\w.]+) = call \S+ @dx.op.createHandleFromBinding\(i32 217, \S+ (\{.*?\}|\w+), (.*?)\).*"
+)
+ANNOTATION = re.compile(r"(%[\w.]+) = call \S+ @dx.op.annotateHandle\(i32 216, \S+ (%[\w.]+),.*")
+CREATE_HANDLE = "%dx.types.Handle @dx.op.createHandle"
+
 
 def run(tool: str, *arguments: str | Path) -> str:
     program = shutil.which(tool) or Path(sys.argv[0]).with_name(tool)
@@ -158,17 +167,53 @@ def access_64_bits_as_words(text: str) -> str:
     return text
 
 
+def create_handles_by_id(function: str, ids: dict[tuple[int, int, int], str]) -> str:
+    """An annotation becomes another call for the same handle, as values are numbered in order."""
+    calls = {}
+    for made in FROM_BINDING.finditer(function):
+        first, _, space, kind = map(int, re.findall(r" (-?\d+)", made[2]) or "0000")
+        resource = ids[kind, space % 2**32, first % 2**32]
+        calls[made[1]] = f"call {CREATE_HANDLE}(i32 57, i8 {kind}, i32 {resource}, {made[3]})"
+    function = FROM_BINDING.sub(lambda made: f"{made[1]} = {calls[made[1]]}", function)
+    return ANNOTATION.sub(
+        lambda note: f"{note[1]} = {calls[note[2]]}" if note[2] in calls else note[0], function
+    )
+
+
+def make_handles_the_old_way(text: str) -> str:
+    """It knows only the createHandle of the shader models before 6.6."""
+    ids = {
+        (CLASSES[kind], int(space or 0), int(first)): resource
+        for kind, resource, first, space in RESOURCE.findall(text)
+    }
+    functions = re.split(r"(?=^define )", text, flags=re.MULTILINE)
+    text = "".join(create_handles_by_id(function, ids) for function in functions)
+    declaration = f"declare {CREATE_HANDLE}(i32, i8, i32, i32, i1) nounwind readonly"
+    return text.replace("\ndefine ", f"\n{declaration}\ndefine ", 1)
+
+
+def validate_if_unsigned(container: Path) -> None:
+    if not any(container.read_bytes()[4:20]):
+        run("dxv", container, "-o", container)
+
+
 def make_readable(container: Path) -> None:
     listing = run("dxc", "-dumpbin", container)
+    if "@dx.op.createHandleFromHeap" in listing:
+        sys.exit("dxil-to-spirv: vkd3d cannot translate a shader that indexes a descriptor heap")
     text = mask_truncations(make_helper_flag_an_array(drop_resource_globals(listing)))
     text = access_64_bits_as_words(text)
     text = re.sub(r"(?:  %[\w.]+ = phi .*\n)+", copy_phis, text)
+    # The validator refuses the old handles in a new shader, so it is shown the original.
+    has_new_handles = FROM_BINDING.search(text) is not None
+    if has_new_handles:
+        validate_if_unsigned(container)
+        text = make_handles_the_old_way(text)
     if text != listing:
         container.write_text(text, "latin-1")
         run("dxa", container, "-o", container)
-    is_signed = any(container.read_bytes()[4:20])
-    if not is_signed:
-        run("dxv", container, "-o", container)
+    if not has_new_handles:
+        validate_if_unsigned(container)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-/* vkd3d-translate SIGNED-CONTAINER OUT, with vkd3d. A space becomes a set, and bindings.h says which
+/* vkd3d-translate CONTAINER OUT, with vkd3d. A space becomes a set, and bindings.h says which
  * binding a register becomes. */
 #include "../shader-runner/bindings.h"
 
@@ -39,6 +39,18 @@ static void bind(const struct vkd3d_shader_descriptor_info *used,
         .register_index = used->register_index,
         .binding = {used->register_space, GT_COUNTER_REGISTERS + used->register_index,
                     used->count}};
+}
+
+/* vkd3d reads only a signed container, and Microsoft's validator does not sign all that it is given. */
+static struct vkd3d_shader_code sign(struct vkd3d_shader_code container) {
+  struct vkd3d_shader_dxbc_desc parts;
+  struct vkd3d_shader_code result;
+  char *messages = NULL;
+  uint32_t flags = VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM;
+  if (vkd3d_shader_parse_dxbc(&container, flags, &parts, &messages) < 0 ||
+      vkd3d_shader_serialize_dxbc(parts.section_count, parts.sections, &result, &messages) < 0)
+    fail(messages);
+  return result;
 }
 
 static struct vkd3d_shader_code translate(struct vkd3d_shader_code container) {
@@ -89,7 +101,7 @@ int main(int count, char **arguments) {
     fail("usage: vkd3d-translate CONTAINER OUT");
   size_t size = fread(container, 1, SIZE_LIMIT, in);
   fclose(in);
-  struct vkd3d_shader_code spirv = translate((struct vkd3d_shader_code){container, size});
+  struct vkd3d_shader_code spirv = translate(sign((struct vkd3d_shader_code){container, size}));
   FILE *out = fopen(arguments[2], "wb");
   if (!out || fwrite(spirv.code, 1, spirv.size, out) != spirv.size || fclose(out) != 0)
     fail("cannot write the SPIR-V");
