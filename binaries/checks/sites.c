@@ -24,7 +24,8 @@ static const char *const memory_names[] = {
     [GT_MEMORY_BUFFER] = "buffer",       [GT_MEMORY_TEXTURE] = "texture",
     [GT_MEMORY_CONSTANTS] = "constants", [GT_MEMORY_RESOURCE_ARRAY] = "resources",
     [GT_MEMORY_SHARED] = "shared",       [GT_MEMORY_LOCAL] = "local",
-    [GT_MEMORY_OUTPUT] = "output",       [GT_MEMORY_HEAP] = "heap"};
+    [GT_MEMORY_OUTPUT] = "output",       [GT_MEMORY_HEAP] = "heap",
+    [GT_MEMORY_ELEMENT] = "element"};
 
 /* The options count too, since they change which sites there are. */
 static uint32_t first_key_of(const gputoken_options *options, const char *name, const void *bytes,
@@ -114,7 +115,7 @@ static uint32_t enter_site(gt_shader_checks *checks, json_t *row) {
 /* Direct3D 12 defines a read past a resource's edge as zero, and many shaders count on that. */
 static bool is_warning(const gt_check_site *site) {
   bool is_resource = site->memory == GT_MEMORY_BUFFER || site->memory == GT_MEMORY_TEXTURE ||
-                     site->memory == GT_MEMORY_CONSTANTS;
+                     site->memory == GT_MEMORY_CONSTANTS || site->memory == GT_MEMORY_ELEMENT;
   bool reads = site->access == GT_ACCESS_READ || site->access == GT_ACCESS_INDEX;
   return site->kind == GT_SITE_OVERFLOW && is_resource && reads;
 }

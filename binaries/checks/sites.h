@@ -40,6 +40,7 @@ typedef enum gt_check_access {
 typedef enum gt_check_memory {
   GT_MEMORY_NONE,
   GT_MEMORY_BUFFER,
+  GT_MEMORY_ELEMENT, /* an array in one element of a structured buffer */
   GT_MEMORY_TEXTURE,
   GT_MEMORY_CONSTANTS, /* an array in a constant buffer */
   GT_MEMORY_RESOURCE_ARRAY,

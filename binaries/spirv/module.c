@@ -124,7 +124,8 @@ static void find_resources(gt_spirv *module) {
 }
 
 static char *take_problem(spv_diagnostic diagnostic) {
-  char *problem = g_strchomp(g_strdup(diagnostic ? diagnostic->error : "it ends too soon"));
+  char *problem =
+      g_strchomp(g_strdup(diagnostic ? diagnostic->error : "it ends too soon, or has no function"));
   spvDiagnosticDestroy(diagnostic);
   return problem;
 }

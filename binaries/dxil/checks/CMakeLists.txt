@@ -12,6 +12,7 @@ target_sources(gputoken-dxil PRIVATE
   nans.c
   operations.c
   pass.c
+  prepare.c
   ranges.c
   resource_arrays.c
   resources.c

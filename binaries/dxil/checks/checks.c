@@ -5,21 +5,11 @@
 #include "early_depth.h"
 #include "markers.h"
 #include "nans.h"
+#include "prepare.h"
 #include "ranges.h"
 #include "resources.h"
 #include "shared.h"
 #include "variables.h"
-
-/* DXC may leave other code before a function's locals, and they must stay in its first block. */
-static void gather_locals(LLVMValueRef function) {
-  LLVMValueRef first_other = NULL;
-  GT_FOR_INSTRUCTIONS (instruction, LLVMGetEntryBasicBlock(function)) {
-    if (!LLVMIsAAllocaInst(instruction))
-      first_other = first_other ? first_other : instruction;
-    else if (first_other && LLVMIsAConstant(LLVMGetOperand(instruction, 0)))
-      gt_move_before(instruction, first_other);
-  }
-}
 
 /* An access past a variable could do anything, so it is not made. */
 static void survey_variable(gt_dx_pass *pass, gt_dx_shared *shared, LLVMValueRef access) {
@@ -111,7 +101,7 @@ bool gt_add_dxil_checks(LLVMModuleRef module, gt_shader_checks *checks,
                   "the shader already has checks; instrument the compiler's own output");
   GT_FOR_FUNCTIONS (function, module)
     if (!LLVMIsDeclaration(function))
-      gather_locals(function);
+      gt_dx_prepare_for_branches(function);
   gt_dx_keep_early_depth(&shader);
 
   g_autoptr(gt_dx_shared) shared = gt_dx_shared_create(&pass);

@@ -1,17 +1,15 @@
-/* DXC marks its arithmetic as fast, which lets a driver take isnan() to be false. So these checks
- * test the bits. */
 #include "nans.h"
 
 #include "addresses.h"
+#include "binaries/checks/floats.h"
 #include "bits.h"
 #include "handles.h"
 #include "variables.h"
 
 #include <math.h>
 
-/* The bits of the exponent, in the high word. All are set in a NaN and in an infinity. */
-enum { FLOAT_EXPONENT = 0x7f800000, DOUBLE_EXPONENT = 0x7ff00000 };
 enum { MOST_CHOICES = 4 };
+enum { HIGH_WORD = 1 }; /* of a split double */
 
 /* The operands of an instruction that are stored, and where they go. */
 typedef struct store {
@@ -79,61 +77,58 @@ static bool is_floating(LLVMTypeRef type) {
   return kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
 }
 
-/* Whether the source may have asked for a NaN or an infinity: as a constant, which may be one side
- * of a choice, or with asfloat(). */
-static bool may_be_meant(LLVMValueRef value, unsigned choices) {
-  LLVMBool is_rounded = false;
-  if (LLVMIsAConstantFP(value))
-    return !isfinite(LLVMConstRealGetDouble(value, &is_rounded));
+/* The source may ask with a constant, which may be one side of a choice, or with asfloat(). */
+static gt_float_intent intent_of(LLVMValueRef value, unsigned choices) {
+  if (LLVMIsAConstantFP(value)) {
+    LLVMBool is_rounded = false;
+    double constant = LLVMConstRealGetDouble(value, &is_rounded);
+    if (isnan(constant))
+      return GT_MAY_MEAN_ANY_BITS;
+    return isinf(constant) ? GT_MAY_MEAN_INFINITY : GT_MEANS_A_NUMBER;
+  }
   if (LLVMIsABitCastInst(value))
-    return true;
+    return GT_MAY_MEAN_ANY_BITS;
+  gt_float_intent widest = GT_MEANS_A_NUMBER;
   if (choices == MOST_CHOICES || (!LLVMIsASelectInst(value) && !LLVMIsAPHINode(value)))
-    return false;
-  for (int i = 0; i < LLVMGetNumOperands(value); i++)
-    if (may_be_meant(LLVMGetOperand(value, (unsigned)i), choices + 1))
-      return true;
-  return false;
+    return widest;
+  for (int i = 0; i < LLVMGetNumOperands(value); i++) {
+    gt_float_intent of_side = intent_of(LLVMGetOperand(value, (unsigned)i), choices + 1);
+    widest = MAX(widest, of_side);
+  }
+  return widest;
 }
 
-/* The float that an operand stores, if that needs a check. */
-static LLVMValueRef suspect_in(const store *s, LLVMValueRef value) {
+/* The float that an operand stores, or NULL. A double may go into a buffer as two words. */
+static LLVMValueRef float_in(const store *s, LLVMValueRef value) {
   if (s->takes_bits && LLVMIsABitCastInst(value) && gt_is_integer(LLVMTypeOf(value)))
     value = LLVMGetOperand(value, 0);
-  bool is_suspect =
-      is_floating(LLVMTypeOf(value)) && !LLVMIsAConstant(value) && !may_be_meant(value, 0);
-  return is_suspect ? value : NULL;
+  else if (LLVMIsAExtractValueInst(value) && *LLVMGetIndices(value) == HIGH_WORD &&
+           gt_dx_opcode_of(LLVMGetOperand(value, 0)) == GT_DX_SPLIT_DOUBLE)
+    value = LLVMGetOperand(LLVMGetOperand(value, 0), 1);
+  return is_floating(LLVMTypeOf(value)) ? value : NULL;
 }
 
-/* What has been found in the components of one store so far. */
-typedef struct finding {
-  LLVMValueRef is_bad, bits;
-} finding;
-
-/* A double is reported with the bits of a float that is also a NaN, or also an infinity. */
-static void test(const gt_dx_pass *pass, finding *found, LLVMValueRef value) {
-  gt_code *code = &pass->emitter->code;
+static void test(const gt_dx_pass *pass, const store *s, gt_float_finding *found,
+                 LLVMValueRef value) {
+  gt_float_intent intent = intent_of(value, 0);
+  gt_note_float_intent(pass->checks, intent, s->site.name);
+  if (intent == GT_MAY_MEAN_ANY_BITS || LLVMIsAConstant(value))
+    return;
   gt_dx_bits bits = gt_dx_build_bits(pass->emitter, value);
-  uint32_t exponent = bits.low ? DOUBLE_EXPONENT : FLOAT_EXPONENT;
-  gt_value word = {bits.high};
-  gt_value is_bad = gt_with(code, gt_with(code, word, GT_OP_AND, exponent), GT_OP_EQUAL, exponent);
-  if (bits.low)
-    word = gt_with(code, word, GT_OP_XOR, DOUBLE_EXPONENT ^ FLOAT_EXPONENT);
-  found->bits = found->bits ? code->select(code, is_bad, word, (gt_value){found->bits}).pointer
-                            : word.pointer;
-  found->is_bad = gt_dx_either(pass, found->is_bad, is_bad.pointer);
+  gt_test_float(&pass->emitter->code, found, (gt_value){bits.high}, bits.low != NULL, intent);
 }
 
-static void test_operand(const gt_dx_pass *pass, const store *s, finding *found,
+static void test_operand(const gt_dx_pass *pass, const store *s, gt_float_finding *found,
                          LLVMValueRef value) {
   LLVMTypeRef type = LLVMTypeOf(value);
   if (LLVMGetTypeKind(type) != LLVMVectorTypeKind) {
-    if (suspect_in(s, value))
-      test(pass, found, suspect_in(s, value));
-  } else if (is_floating(LLVMGetElementType(type)) && !LLVMIsAConstant(value)) {
-    for (unsigned i = 0; i < LLVMGetVectorSize(type); i++)
-      test(
-          pass, found,
-          LLVMBuildExtractElement(pass->emitter->builder, value, gt_dx_word(pass->emitter, i), ""));
+    if (float_in(s, value))
+      test(pass, s, found, float_in(s, value));
+  } else if (is_floating(LLVMGetElementType(type))) {
+    for (unsigned i = 0; i < LLVMGetVectorSize(type); i++) {
+      LLVMValueRef at = gt_dx_word(pass->emitter, i);
+      test(pass, s, found, LLVMBuildExtractElement(pass->emitter->builder, value, at, ""));
+    }
   }
 }
 
@@ -150,15 +145,15 @@ void gt_dx_survey_nans(gt_dx_pass *pass, LLVMValueRef instruction) {
   if (!s.count)
     return;
   gt_dx_emit_before(pass->emitter, instruction);
-  finding found = {0};
+  gt_float_finding found = {0};
   for (unsigned i = s.first; i < s.first + s.count; i++)
     test_operand(pass, &s, &found, LLVMGetOperand(instruction, i));
-  if (!found.is_bad)
+  if (!found.is_tested)
     return;
   s.site.kind = GT_SITE_NAN;
   s.site.access = GT_ACCESS_WRITE;
   s.site.place = gt_dx_place_of(pass, instruction);
-  gt_value details[] = {{index_of(pass, &s, instruction)}, {found.bits}};
-  gt_dx_fail_if(pass, instruction, found.is_bad, gt_add_check_site(pass->checks, &s.site), details,
-                G_N_ELEMENTS(details));
+  gt_value details[] = {{index_of(pass, &s, instruction)}, found.bits};
+  gt_dx_fail_if(pass, instruction, found.is_bad.pointer, gt_add_check_site(pass->checks, &s.site),
+                details, G_N_ELEMENTS(details));
 }

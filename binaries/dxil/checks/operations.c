@@ -25,6 +25,7 @@ static const uint8_t argument_counts[] = {
     [GT_DX_COMPARE_EXCHANGE] = 7,
     [GT_DX_BARRIER] = 2,
     [GT_DX_THREAD_IN_GROUP] = 2,
+    [GT_DX_SPLIT_DOUBLE] = 2,
     [GT_DX_STORE_PATCH_CONSTANT] = 5,
     [GT_DX_RAW_LOAD] = 6,
     [GT_DX_RAW_STORE] = 10,

@@ -38,7 +38,9 @@ typedef enum gt_dx_opcode {
   GT_DX_IGNORE_HIT = 155,
   GT_DX_END_SEARCH = 156,
   GT_DX_REPORT_HIT = 158,
-  GT_DX_HANDLE_FOR_LIBRARY = 160,     /* what was loaded from the resource's variable */
+  GT_DX_HANDLE_FOR_LIBRARY = 160, /* what was loaded from the resource's variable */
+  GT_DX_SET_MESH_COUNTS = 168,
+  GT_DX_EMIT_INDICES = 169,
   GT_DX_STORE_VERTEX_OUTPUT = 171,    /* as an output, and then the vertex */
   GT_DX_STORE_PRIMITIVE_OUTPUT = 172, /* or the primitive */
   GT_DX_DISPATCH_MESH = 173,

@@ -61,17 +61,29 @@ static gputoken_diagnostic users_line(LLVMModuleRef module, LLVMValueRef instruc
   return (gputoken_diagnostic){0};
 }
 
+static unsigned number_of(const gt_dx_pass *pass, LLVMValueRef instruction) {
+  return GPOINTER_TO_UINT(g_hash_table_lookup(pass->numbers, instruction));
+}
+
+/* When DXC drops a load that repeats an earlier one, it gives the earlier one the later one's line.
+ * The address that is computed just before it keeps the right line. */
+static LLVMValueRef bearer_of_line(const gt_dx_pass *pass, LLVMValueRef instruction) {
+  LLVMValueRef address =
+      LLVMIsALoadInst(instruction) ? LLVMIsAInstruction(LLVMGetOperand(instruction, 0)) : NULL;
+  bool is_just_before = address && number_of(pass, address) + 1 == number_of(pass, instruction);
+  return is_just_before && LLVMGetDebugLocLine(address) ? address : instruction;
+}
+
 /* Some accesses that DXC has rewritten have no line, but what uses or computes their values has. */
 gt_check_place gt_dx_place_of(const gt_dx_pass *pass, LLVMValueRef instruction) {
   LLVMModuleRef module = pass->shader->module;
-  gputoken_diagnostic where = users_line(module, instruction);
+  gputoken_diagnostic where = users_line(module, bearer_of_line(pass, instruction));
   GT_FOR_USES (use, instruction)
     if (!where.file)
       where = users_line(module, LLVMGetUser(use));
   for (int i = LLVMGetNumOperands(instruction) - 1; i >= 0 && !where.file; i--)
     where = users_line(module, LLVMGetOperand(instruction, (unsigned)i));
-  return (gt_check_place){where.file, where.line, where.column,
-                          GPOINTER_TO_UINT(g_hash_table_lookup(pass->numbers, instruction))};
+  return (gt_check_place){where.file, where.line, where.column, number_of(pass, instruction)};
 }
 
 void gt_dx_note_unchecked(const gt_dx_pass *pass, const char *why, const char *what, ...) {
@@ -82,12 +94,32 @@ void gt_dx_note_unchecked(const gt_dx_pass *pass, const char *why, const char *w
   gt_note_unchecked(pass->checks, text, why, (gt_check_place){0});
 }
 
+/* DXC stores a vector to an output, or a struct to a buffer, in parts. They count as one failure. */
+static bool join_last_failure(const gt_dx_pass *pass, const failure *new) {
+  if (!pass->failures->len)
+    return false;
+  failure *last = &g_array_index(pass->failures, failure, pass->failures->len - 1);
+  if (last->key != new->key || last->stretch != new->stretch ||
+      last->details[0].pointer != new->details[0].pointer)
+    return false;
+  gt_dx_emit_before(pass->emitter, new->instruction);
+  for (unsigned i = 1; i < new->count; i++)
+    if (last->details[i].pointer != new->details[i].pointer)
+      last->details[i].pointer =
+          LLVMBuildSelect(pass->emitter->builder, last->condition, last->details[i].pointer,
+                          new->details[i].pointer, "");
+  last->condition = gt_dx_either(pass, last->condition, new->condition);
+  last->instruction = new->instruction;
+  return true;
+}
+
 void gt_dx_fail_if(gt_dx_pass *pass, LLVMValueRef instruction, LLVMValueRef condition, uint32_t key,
                    const gt_value *details, unsigned count) {
   assert(count <= GTC_DETAIL_WORDS);
   failure new = {instruction, condition, pass->stretch, key, .count = count};
   memcpy(new.details, details, count * sizeof *details);
-  g_array_append_val(pass->failures, new);
+  if (!join_last_failure(pass, &new))
+    g_array_append_val(pass->failures, new);
 }
 
 void gt_dx_skip_if(gt_dx_pass *pass, LLVMValueRef access, LLVMValueRef condition) {

@@ -136,7 +136,7 @@ static void check_buffer(const resource_access *a) {
   /* An index into an array that is a member of the element. */
   if (is_structured && coordinate(a, 1) && !LLVMIsAConstant(coordinate(a, 1))) {
     gt_check_site within = site;
-    within.stride = 1;
+    within.memory = GT_MEMORY_ELEMENT;
     check_one(a, within, coordinate(a, 1), gt_dx_word(a->pass->emitter, a->view.bytes),
               bytes_accessed(a) - 1);
   }

@@ -1,5 +1,6 @@
 #include "shader.h"
 
+#include "binaries/dxil/bitcode/bridge.h"
 #include "binaries/dxil/module.h"
 #include "operations.h"
 
@@ -143,20 +144,26 @@ bool gt_dx_fixes_wave_size(LLVMValueRef entry_point) {
   return property_of(entry_point, WAVE_SIZE_TAG) || property_of(entry_point, WAVE_SIZES_TAG);
 }
 
-/* The list of properties is made anew, since other nodes may share it. */
+/* The list of properties is made anew, since other nodes may share it. It is not made of values, as
+ * which a node that holds one constant would become that constant. */
 void gt_dx_set_flags(const gt_dx_shader *shader, uint64_t flags) {
   LLVMContextRef context = LLVMGetModuleContext(shader->module);
   LLVMValueRef entry_point = shader->entry_points->pdata[0];
-  LLVMValueRef old = gt_dx_field(entry_point, GT_DX_PROPERTIES);
-  g_autoptr(GPtrArray) properties = gt_dx_fields(old);
-  unsigned at = place_of_tag(old, FLAGS_TAG);
-  if (LLVMIsAConstantInt(gt_dx_field(old, at))) {
-    flags |= (uint64_t)gt_dx_constant(properties->pdata[at]);
+  LLVMMetadataRef old = gt_tuple_operand(LLVMValueAsMetadata(entry_point), GT_DX_PROPERTIES);
+  g_autoptr(GPtrArray) properties = g_ptr_array_new();
+  for (unsigned i = 0; i < gt_tuple_size(old); i++)
+    g_ptr_array_add(properties, gt_tuple_operand(old, i));
+  unsigned at = place_of_tag(gt_dx_field(entry_point, GT_DX_PROPERTIES), FLAGS_TAG);
+  LLVMValueRef old_flags = LLVMIsAConstantInt(gt_constant_in(gt_tuple_operand(old, at)));
+  if (old_flags) {
+    flags |= (uint64_t)gt_dx_constant(old_flags);
     g_ptr_array_remove_range(properties, at - 1, 2);
   }
-  g_ptr_array_insert(properties, 0,
-                     LLVMConstInt(LLVMInt32TypeInContext(context), FLAGS_TAG, false));
-  g_ptr_array_insert(properties, 1, LLVMConstInt(LLVMInt64TypeInContext(context), flags, false));
-  LLVMReplaceMDNodeOperandWith(entry_point, GT_DX_PROPERTIES,
-                               LLVMValueAsMetadata(gt_dx_node(shader->module, properties)));
+  LLVMValueRef added[] = {LLVMConstInt(LLVMInt32TypeInContext(context), FLAGS_TAG, false),
+                          LLVMConstInt(LLVMInt64TypeInContext(context), flags, false)};
+  for (int i = 0; i < 2; i++)
+    g_ptr_array_insert(properties, i, LLVMValueAsMetadata(added[i]));
+  LLVMReplaceMDNodeOperandWith(
+      entry_point, GT_DX_PROPERTIES,
+      LLVMMDNodeInContext2(context, (LLVMMetadataRef *)properties->pdata, properties->len));
 }

@@ -25,7 +25,7 @@ typedef enum gt_dx_shape {
 } gt_dx_shape;
 
 /* The operands of an entry point's node. A library's first entry point has no function. */
-enum { GT_DX_FUNCTION, GT_DX_SIGNATURES = 2, GT_DX_RESOURCES, GT_DX_PROPERTIES };
+enum { GT_DX_FUNCTION = 0, GT_DX_SIGNATURES = 2, GT_DX_RESOURCES = 3, GT_DX_PROPERTIES = 4 };
 /* And of its signatures' node. */
 enum { GT_DX_OUTPUTS = 1, GT_DX_PATCH_CONSTANTS = 2 };
 

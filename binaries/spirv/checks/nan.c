@@ -1,52 +1,28 @@
 #include "nan.h"
 
 #include "bounds.h"
+#include "intent.h"
 
 enum { MOST_PARTS = 256 };
 
-/* The exponent's bits, in a float and in a double's high word. */
-#define FLOAT_EXPONENT UINT32_C(0x7f800000)
-#define DOUBLE_EXPONENT UINT32_C(0x7ff00000)
-
 typedef struct scan {
   gt_spirv_pass *pass;
+  const char *name; /* of the memory */
   unsigned parts_left;
-  uint32_t fails; /* a condition; 0 until a float has been tested */
-  uint32_t bits;  /* of one that fails */
+  gt_float_intent intent; /* of the value that is being taken apart */
+  gt_float_finding found;
 } scan;
 
-static bool is_special_constant(const gt_spirv_survey *survey, const gt_spirv_instruction *at) {
-  for (unsigned i = 0; at->opcode == SpvOpConstantComposite && i < at->ids->len; i++)
-    if (is_special_constant(survey, gt_spirv_find(survey, gt_spirv_operand(at, i))))
-      return true;
-  const gt_spirv_instruction *type = gt_spirv_find(survey, at->type);
-  if (at->opcode != SpvOpConstant || type->opcode != SpvOpTypeFloat)
-    return false;
-  uint32_t exponent = type->words[2] == 64 ? DOUBLE_EXPONENT : FLOAT_EXPONENT;
-  exponent = type->words[2] == 16 ? UINT32_C(0x7c00) : exponent;
-  return (at->words[at->length - 1] & exponent) == exponent;
+/* False if nothing that the value may be is a bug. */
+static bool start_value(scan *s, const gt_spirv_instruction *at) {
+  s->intent = gt_spirv_intent_of(s->pass->survey, at->result);
+  gt_note_float_intent(s->pass->checks, s->intent, s->name);
+  bool is_constant = at->opcode >= SpvOpConstantTrue && at->opcode <= SpvOpSpecConstantOp;
+  return s->intent != GT_MAY_MEAN_ANY_BITS && !is_constant && at->opcode != SpvOpUndef;
 }
 
-/* A constant, a choice that has an infinity as one of its arms, or bits that only look like a
- * float. */
-static bool is_meant(const gt_spirv_survey *survey, const gt_spirv_instruction *at) {
-  if (at->opcode == SpvOpBitcast || at->opcode == SpvOpUndef ||
-      (at->opcode >= SpvOpConstantTrue && at->opcode <= SpvOpSpecConstantOp))
-    return true;
-  for (unsigned i = 0; (at->opcode == SpvOpSelect || at->opcode == SpvOpPhi) && i < at->ids->len;
-       i++)
-    if (is_special_constant(survey, gt_spirv_find(survey, gt_spirv_operand(at, i))))
-      return true;
-  return false;
-}
-
-static void test_word(scan *s, uint32_t bits, uint32_t exponent) {
-  gt_spirv_builder *builder = s->pass->builder;
-  uint32_t mask = gt_spirv_word(s->pass->added, exponent);
-  uint32_t fails = gt_spirv_test(builder, SpvOpIEqual,
-                                 gt_spirv_compute(builder, SpvOpBitwiseAnd, bits, mask), mask);
-  s->bits = s->fails ? gt_spirv_select(builder, s->fails, s->bits, bits) : bits;
-  s->fails = s->fails ? gt_spirv_test(builder, SpvOpLogicalOr, s->fails, fails) : fails;
+static void test_word(scan *s, uint32_t word, bool is_double) {
+  gt_test_float(&s->pass->emitter->code, &s->found, (gt_value){.id = word}, is_double, s->intent);
 }
 
 static void test_float(scan *s, uint32_t value, const gt_spirv_instruction *type) {
@@ -55,9 +31,9 @@ static void test_float(scan *s, uint32_t value, const gt_spirv_instruction *type
   uint32_t word = gt_spirv_word_type(added);
   if (type->words[2] == 64) {
     uint32_t halves = GT_EMIT(builder, SpvOpBitcast, gt_spirv_vector_type(added, word, 2), value);
-    test_word(s, GT_EMIT(builder, SpvOpCompositeExtract, word, halves, 1), DOUBLE_EXPONENT);
+    test_word(s, GT_EMIT(builder, SpvOpCompositeExtract, word, halves, 1), true);
   } else {
-    test_word(s, GT_EMIT(builder, SpvOpBitcast, word, value), FLOAT_EXPONENT);
+    test_word(s, GT_EMIT(builder, SpvOpBitcast, word, value), false);
   }
 }
 
@@ -79,7 +55,7 @@ static void test_narrow(scan *s, uint32_t value, uint32_t components) {
       GT_EMIT(builder, SpvOpFConvert, gt_spirv_vector_type(added, scalar, components), value);
   for (uint32_t i = 0; i < MAX(components, 1); i++) {
     uint32_t part = components ? GT_EMIT(builder, SpvOpCompositeExtract, scalar, wide, i) : wide;
-    test_word(s, GT_EMIT(builder, SpvOpBitcast, gt_spirv_word_type(added), part), FLOAT_EXPONENT);
+    test_word(s, GT_EMIT(builder, SpvOpBitcast, gt_spirv_word_type(added), part), false);
   }
 }
 
@@ -108,17 +84,18 @@ static void test_parts(scan *s, uint32_t value, const gt_spirv_instruction *type
   }
 }
 
-/* A byte-address buffer takes the bits of a float as a word. */
-static bool is_bits_of_a_float(const gt_spirv_survey *survey, const gt_spirv_instruction *at) {
+/* A byte-address buffer takes the bits of a float as a word. Gives that float, or NULL. */
+static const gt_spirv_instruction *float_in_word(const gt_spirv_survey *survey, uint32_t word) {
+  const gt_spirv_instruction *at = gt_spirv_find(survey, word);
   const gt_spirv_instruction *type = gt_spirv_find(survey, at->type);
   if (at->opcode == SpvOpCompositeExtract)
     at = gt_spirv_find(survey, at->words[3]);
   if (type->opcode != SpvOpTypeInt || type->words[2] != 32 || at->opcode != SpvOpBitcast)
-    return false;
+    return NULL;
   const gt_spirv_instruction *source = gt_spirv_find(survey, at->words[3]);
   const gt_spirv_instruction *scalar =
       gt_spirv_scalar_type(survey, gt_spirv_find(survey, source->type));
-  return scalar->opcode == SpvOpTypeFloat && scalar->words[2] == 32 && !is_meant(survey, source);
+  return scalar->opcode == SpvOpTypeFloat && scalar->words[2] == 32 ? source : NULL;
 }
 
 static void test_value(scan *s, uint32_t value) {
@@ -130,7 +107,7 @@ static void test_value(scan *s, uint32_t value) {
       s->parts_left--;
       test_value(s, gt_spirv_operand(at, i));
     }
-  } else if (has_floats(survey, type) && !is_meant(survey, at)) {
+  } else if (has_floats(survey, type) && start_value(s, at)) {
     test_parts(s, value, type);
   }
 }
@@ -155,20 +132,21 @@ void gt_spirv_check_nan(gt_spirv_pass *pass, const gt_spirv_path *path, uint32_t
   if (!(pass->checks->wanted & GT_CHECK_NAN) || memory == GT_MEMORY_NONE ||
       memory == GT_MEMORY_LOCAL)
     return;
-  scan s = {pass, MOST_PARTS};
-  if (memory == GT_MEMORY_BUFFER &&
-      is_bits_of_a_float(pass->survey, gt_spirv_find(pass->survey, value)))
-    test_word(&s, gt_spirv_as_word(pass->builder, value, gt_spirv_type_of(pass->survey, value)),
-              FLOAT_EXPONENT);
-  else
+  scan s = {pass, path->name, MOST_PARTS};
+  const gt_spirv_instruction *hidden =
+      memory == GT_MEMORY_BUFFER ? float_in_word(pass->survey, value) : NULL;
+  if (!hidden)
     test_value(&s, value);
+  else if (start_value(&s, hidden))
+    test_word(&s, gt_spirv_as_word(pass->builder, value, gt_spirv_type_of(pass->survey, value)),
+              false);
   if (!s.parts_left)
     gt_spirv_note(pass, at, "the value is too large or too narrow to take apart",
                   "some floats that are stored to '%s'", path->name);
-  if (!s.fails)
+  if (!s.found.is_tested)
     return;
   gt_check_site site = {GT_SITE_NAN, GT_ACCESS_WRITE, memory, path->name};
   uint32_t index = index_of(pass, path);
-  gt_spirv_record(pass->emitter, gt_spirv_both(pass->builder, s.fails, path->in_range),
-                  gt_spirv_add_site(pass, site, at), GT_OPERANDS(index, s.bits));
+  gt_spirv_record(pass->emitter, gt_spirv_both(pass->builder, s.found.is_bad.id, path->in_range),
+                  gt_spirv_add_site(pass, site, at), GT_OPERANDS(index, s.found.bits.id));
 }

@@ -1,5 +1,4 @@
-/* Finds a NaN or an infinity that is stored. It tests the bits, since a driver may assume that no
- * float is either. */
+/* Finds a NaN or an infinity that is stored. */
 #ifndef GPUTOKEN_BINARIES_SPIRV_CHECKS_NAN_H
 #define GPUTOKEN_BINARIES_SPIRV_CHECKS_NAN_H
 

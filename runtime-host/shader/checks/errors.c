@@ -76,6 +76,9 @@ static void describe_overflow(json_t *row, const json_t *site, const json_t *fai
   } else if (is(site, "access", "index") && is(site, "memory", "texture")) {
     add_detail(row, gt_format("it asks for mip level or sample %lld, and the texture has %lld",
                               index_of(failure, 0), size_of(failure, 0)));
+  } else if (is(site, "memory", "element")) {
+    add_detail(row, gt_format("an index into a member leads to byte %lld of an element of %lld",
+                              index_of(failure, 0), size_of(failure, 0)));
   } else {
     set_index(row, site, failure);
     set_size(row, site, failure);

@@ -1,0 +1,39 @@
+#include "prepare.h"
+
+#include "bridge.h"
+#include "operations.h"
+
+/* DXC may leave other code before a function's locals, and they must stay in its first block. */
+static void gather_locals(LLVMValueRef function) {
+  LLVMValueRef first_other = NULL;
+  GT_FOR_INSTRUCTIONS (instruction, LLVMGetEntryBasicBlock(function)) {
+    if (!LLVMIsAAllocaInst(instruction))
+      first_other = first_other ? first_other : instruction;
+    else if (first_other && LLVMIsAConstant(LLVMGetOperand(instruction, 0)))
+      gt_move_before(instruction, first_other);
+  }
+}
+
+static bool stores_to_mesh(LLVMValueRef instruction) {
+  gt_dx_opcode opcode = gt_dx_opcode_of(instruction);
+  return opcode == GT_DX_EMIT_INDICES || opcode == GT_DX_STORE_VERTEX_OUTPUT ||
+         opcode == GT_DX_STORE_PRIMITIVE_OUTPUT;
+}
+
+/* The validator lets a mesh's outputs be stored before their counts only in the same block. */
+static void put_stores_after(LLVMValueRef counts) {
+  LLVMValueRef after = LLVMGetNextInstruction(counts);
+  GT_FOR_INSTRUCTIONS (instruction, LLVMGetInstructionParent(counts)) {
+    if (instruction == counts)
+      break;
+    if (stores_to_mesh(instruction))
+      gt_move_before(instruction, after);
+  }
+}
+
+void gt_dx_prepare_for_branches(LLVMValueRef function) {
+  gather_locals(function);
+  GT_FOR_CALLS (call, function)
+    if (gt_dx_opcode_of(call) == GT_DX_SET_MESH_COUNTS)
+      put_stores_after(call);
+}
