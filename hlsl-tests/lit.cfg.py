@@ -7,6 +7,8 @@ from common import configure
 configure(config, lit_config, "hlsl", Path(__file__).parent)
 config.substitutions[:0] = [
     ("%shaders", f"%python '{Path(__file__).parent}/Inputs/shaders.py' --build=%build"),
+    ("%findings", f"%python '{Path(__file__).parent}/Inputs/findings.py' %t.json"),
+    ("%back_end_rules", f"%python '{Path(__file__).parent}/Inputs/back_end_rules.py'"),
     ("%frames", "%build/shader-tools/shader-frames"),
     ("%for_vulkan", f"'{Path(__file__).parent}/Inputs/for-vulkan'"),
     ("%validated", f"'{Path(__file__).parent}/Inputs/validated'"),
