@@ -1,15 +1,23 @@
 #include "gputoken/binaries.h"
 
+#include "checks/layout.h"
 #include "dxil/container.h"
 #include "dxil/counters.h"
+#include "dxil/instrument.h"
 #include "passes/bridge/bridge.h"
 #include "spirv/check.h"
+#include "spirv/checks/checks.h"
 #include "spirv/heap_layer.h"
 
 gputoken_binary_format gputoken_identify_binary(const void *bytes, size_t size) {
   if (gt_is_container(bytes, size))
     return GPUTOKEN_DXIL;
   return gt_is_spirv(bytes, size) ? GPUTOKEN_SPIRV : GPUTOKEN_NOT_A_BINARY;
+}
+
+static void report_unknown_format(const char *name, gt_diagnostics *diagnostics) {
+  gt_report(diagnostics, (gputoken_diagnostic){.file = name, .rule = "input"},
+            "this is neither a DXIL container nor a SPIR-V module");
 }
 
 static void check_dxil(const char *bytes, size_t size, const char *name,
@@ -41,10 +49,32 @@ bool gputoken_check_binary(const void *bytes, size_t size, const char *name,
     gt_check_spirv(bytes, size, name, &diagnostics);
     break;
   case GPUTOKEN_NOT_A_BINARY:
-    gt_report(&diagnostics, (gputoken_diagnostic){.file = name, .rule = "input"},
-              "this is neither a DXIL container nor a SPIR-V module");
+    report_unknown_format(name, &diagnostics);
   }
   return diagnostics.errors == 0;
+}
+
+void *gputoken_add_checks_to_binary(const void *bytes, size_t size, const char *name,
+                                    const gputoken_options *options, size_t *checked_size,
+                                    char **layout, gputoken_handler *handler, void *context) {
+  gt_diagnostics diagnostics = {handler, context};
+  gputoken_binary_format format = gputoken_identify_binary(bytes, size);
+  if (format == GPUTOKEN_NOT_A_BINARY) {
+    report_unknown_format(name, &diagnostics);
+    return NULL;
+  }
+  g_autoptr(gputoken_options) defaults = gputoken_options_create();
+  g_autoptr(GString) shader = g_string_new_len(bytes, (gssize)size);
+  g_autoptr(gt_shader_checks) checks =
+      gt_shader_checks_create(options ? options : defaults, format, name, bytes, size);
+  bool added = format == GPUTOKEN_DXIL ? gt_instrument_container(shader, checks, name, &diagnostics)
+                                       : gt_add_spirv_checks(shader, checks, name, &diagnostics);
+  if (!added)
+    return NULL;
+  g_autoptr(json_t) described = gt_layout_with_checks(checks);
+  *layout = json_dumps(described, JSON_COMPACT);
+  *checked_size = shader->len;
+  return g_string_free(g_steal_pointer(&shader), false);
 }
 
 void *gputoken_link_spirv_heap(const void *bytes, size_t size, const char *name, uint32_t set,

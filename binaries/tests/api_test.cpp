@@ -10,7 +10,7 @@ namespace {
 void collect(const gputoken_diagnostic *diagnostic, void *messages) {
   if (diagnostic->severity != GPUTOKEN_NOTE)
     *static_cast<std::string *>(messages) +=
-        std::string(diagnostic->rule) + ": " + diagnostic->message + "\n";
+        std::string(diagnostic->rule ? diagnostic->rule : "") + ": " + diagnostic->message + "\n";
 }
 
 bool has(const std::string &text, const std::string &part) {
@@ -85,6 +85,26 @@ TEST(Binaries, RefusesEveryTruncation) {
     const std::string whole = counter(format);
     for (size_t size = 4; size < whole.size(); size += 7)
       EXPECT_TRUE(has(check(whole.substr(0, size), false), "truncated")) << format << size;
+  }
+}
+
+TEST(Binaries, AddsChecksToEachFormatOnce) {
+  for (const char *format : {"container", "spirv"}) {
+    const std::string plain = counter(format);
+    std::string messages;
+    size_t size = 0;
+    char *layout = nullptr;
+    void *checked = gputoken_add_checks_to_binary(plain.data(), plain.size(), "shader", nullptr,
+                                                  &size, &layout, collect, &messages);
+    ASSERT_NE(checked, nullptr) << messages;
+    EXPECT_TRUE(has(layout, R"("kind":"overflow")")) << layout;
+    check(std::string(static_cast<char *>(checked), size), true);
+    free(layout);
+    EXPECT_EQ(gputoken_add_checks_to_binary(checked, size, "shader", nullptr, &size, &layout,
+                                            collect, &messages),
+              nullptr);
+    EXPECT_TRUE(has(messages, "already")) << messages;
+    free(checked);
   }
 }
 

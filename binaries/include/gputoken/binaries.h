@@ -31,6 +31,14 @@ GPUTOKEN_API gputoken_binary_format gputoken_identify_binary(const void *bytes, 
 GPUTOKEN_API bool gputoken_check_binary(const void *bytes, size_t size, const char *name,
                                         gputoken_handler *handler, void *context);
 
+/* Does what `gputoken instrument --checked` does, for an engine that compiles its shaders as it runs.
+ * `options` may be NULL. Returns the checked shader of `*checked_size` bytes, and its `layout` as text for
+ * gputoken_shader_checks_add_layout; each is for free(). Returns NULL after reporting an error. */
+GPUTOKEN_API void *gputoken_add_checks_to_binary(const void *bytes, size_t size, const char *name,
+                                                 const gputoken_options *options,
+                                                 size_t *checked_size, char **layout,
+                                                 gputoken_handler *handler, void *context);
+
 /* Clang's SPIR-V for a shader that uses gputoken.hlsli imports the heap's primitive operations.
  * This defines them, on a heap at the given set and binding. Returns a valid module of
  * `*linked_size` bytes, for free(); or NULL after reporting an error. */
