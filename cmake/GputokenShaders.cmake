@@ -1,5 +1,6 @@
 # gputoken_add_shader(<target> SOURCE <file> PROFILE <profile> [ENTRY <name>] [OUTPUT <file>]
-#                     [COMPILER clang|<dxc>] [SPIRV] [CHECKED] [EXCLUDE_FROM_ALL]
+#                     [COMPILER clang|<dxc>] [SPIRV] [EXCLUDE_FROM_ALL]
+#                     [CHECKED] [CHECKS <check>...] [SETTINGS <file>]
 #                     [DEFINES <name[=value]>...] [INCLUDES <folder>...] [OPTIONS <for DXC>...])
 #
 # Compiles a shader with `gputoken dxc`, and again when it or anything that it includes changes.
@@ -9,7 +10,8 @@ cmake_policy(VERSION 3.21)
 
 function(gputoken_add_shader target)
   cmake_parse_arguments(PARSE_ARGV 1 shader "SPIRV;CHECKED;EXCLUDE_FROM_ALL"
-                        "SOURCE;PROFILE;ENTRY;OUTPUT;COMPILER" "DEFINES;INCLUDES;OPTIONS")
+                        "SOURCE;PROFILE;ENTRY;OUTPUT;COMPILER;SETTINGS"
+                        "CHECKS;DEFINES;INCLUDES;OPTIONS")
   if(shader_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "gputoken_add_shader(${target}) does not take: ${shader_UNPARSED_ARGUMENTS}")
   elseif(NOT shader_SOURCE OR NOT shader_PROFILE)
@@ -24,6 +26,14 @@ function(gputoken_add_shader target)
   endif()
   if(shader_CHECKED)
     list(APPEND ours --checked)
+  endif()
+  if(shader_CHECKS)
+    list(JOIN shader_CHECKS "," checks)
+    list(APPEND ours --checks=${checks})
+  endif()
+  if(shader_SETTINGS)
+    cmake_path(ABSOLUTE_PATH shader_SETTINGS)
+    list(APPEND ours --settings=${shader_SETTINGS})
   endif()
   if(shader_SPIRV)
     list(APPEND theirs -spirv -fspv-target-env=vulkan1.3)
@@ -50,7 +60,7 @@ function(gputoken_add_shader target)
     COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
     COMMAND gputoken::gputoken-cli dxc ${ours} -- ${theirs} ${shader_OPTIONS} ${shader_SOURCE}
             -Fo ${shader_OUTPUT} -MD -MF ${shader_OUTPUT}.d
-    DEPENDS ${shader_SOURCE} gputoken::gputoken-cli DEPFILE ${shader_OUTPUT}.d
+    DEPENDS ${shader_SOURCE} ${shader_SETTINGS} gputoken::gputoken-cli DEPFILE ${shader_OUTPUT}.d
     COMMENT "Compiling shader ${target}" VERBATIM)
 
   set(all ALL)
