@@ -13,6 +13,7 @@ add_library(gputoken-dxil STATIC
   debug_file.c
   instrument.c
   module.c
+  pipeline_state.c
   root_signature.c
   runtime_data.c
   signature.c)

@@ -13,6 +13,7 @@
 #include "checks/checks.h"
 #include "container.h"
 #include "module.h"
+#include "pipeline_state.h"
 #include "runtime_data.h"
 
 #include <llvm-c/Analysis.h>
@@ -85,28 +86,6 @@ static bool write_program(const edit *job, gt_dxil *program, const char *part) {
     return gt_report(job->diagnostics, job->where, "the program has %s, which DXIL lacks", problem);
   gt_set_bitcode(gt_find_part(job->container, part), bitcode);
   return true;
-}
-
-/* PSV0 has a header that starts with its size, and then the resources, of which UAVs come last. */
-static const char *list_for_pipeline(GString *part, const gt_dx_resource *buffer) {
-  enum { RAW_UAV = 7, SHORT_ROW = 16, LONG_ROW = 24, FIRST_HEADER_WITH_LONG_ROWS = 48 };
-  uint64_t count_at = GT_WORD + (uint64_t)gt_word_at(part, 0);
-  if (!gt_holds(part, count_at, GT_WORD))
-    return "its part PSV0 is damaged";
-  uint32_t count = gt_word_at(part, count_at);
-  uint32_t row_size = gt_word_at(part, 0) < FIRST_HEADER_WITH_LONG_ROWS ? SHORT_ROW : LONG_ROW;
-  if (count)
-    row_size = gt_word_at(part, count_at + GT_WORD);
-  else
-    gt_insert_words(part, count_at + GT_WORD, &row_size, 1);
-  uint64_t end = count_at + 2 * sizeof count + (uint64_t)count * row_size;
-  if ((row_size != SHORT_ROW && row_size != LONG_ROW) || end > part->len)
-    return "its part PSV0 is damaged, or newer than gputoken knows";
-  uint32_t row[LONG_ROW / GT_WORD] = {RAW_UAV, buffer->space, buffer->first_register,
-                                      buffer->first_register, buffer->shape};
-  gt_insert_words(part, end, row, row_size / GT_WORD);
-  gt_set_word(part, count_at, count + 1);
-  return NULL;
 }
 
 /* These are the shader flags that checks may add, and the features that they ask of a device. */
@@ -190,7 +169,7 @@ static bool describe_buffer(const edit *job, bool is_new) {
   return (!signature || accept(job, gt_add_root_uav(signature, job->checks->binding))) &&
          (!library || accept(job, update_library(library, &shader, change))) &&
          (!is_new || !pipeline ||
-          accept(job, list_for_pipeline(pipeline, gt_dx_find_check_buffer(&shader)))) &&
+          accept(job, gt_list_uav_for_pipeline(pipeline, job->checks->binding))) &&
          (!is_new || !job->reflection || reflect_buffer(job));
 }
 

@@ -4,8 +4,8 @@
 
 #include "container.h"
 
-enum { VERSION_AT = 0, COUNT_AT = 4, PARAMETERS_AT = 8, SAMPLERS_AT = 16, FLAGS_AT = 20 };
-enum { HEADER_SIZE = 24 };
+enum { VERSION_AT = 0, COUNT_AT = 4, PARAMETERS_AT = 8, SAMPLER_COUNT_AT = 12, SAMPLERS_AT = 16 };
+enum { FLAGS_AT = 20, HEADER_SIZE = 24 };
 enum { VERSION_1_0 = 1, VERSION_1_2 = 3 };
 /* One flag for each stage but compute. */
 enum { DENY_ROOT_ACCESS = 0x33e };
@@ -34,6 +34,12 @@ static size_t range_size(const GString *signature) {
   return gt_word_at(signature, VERSION_AT) == VERSION_1_0 ? 20 : 24;
 }
 
+/* Static samplers come last. */
+static size_t end_of_payloads(const GString *signature) {
+  return gt_word_at(signature, SAMPLER_COUNT_AT) ? gt_word_at(signature, SAMPLERS_AT)
+                                                 : signature->len;
+}
+
 static const char *check(const GString *signature) {
   static const char damaged[] = "its root signature is damaged";
   uint32_t version = gt_word_at(signature, VERSION_AT);
@@ -44,13 +50,19 @@ static const char *check(const GString *signature) {
   if (!version || signature->len < HEADER_SIZE || count > MOST_COST ||
       (count && (first < HEADER_SIZE || !gt_holds(signature, first, count * PARAMETER_SIZE))))
     return damaged;
+  uint64_t payloads_at = count ? first + count * PARAMETER_SIZE : HEADER_SIZE;
+  const GString payloads = {signature->str, end_of_payloads(signature)};
+  if (payloads.len < payloads_at || payloads.len > signature->len)
+    return damaged;
   for (size_t i = 0; i < count; i++) {
     parameter it = parameter_at(signature, i);
-    if (it.type > ROOT_UAV || it.payload < first + count * PARAMETER_SIZE ||
-        !gt_holds(signature, it.payload, 2 * sizeof(uint32_t)))
+    if (it.type > ROOT_UAV || it.payload < payloads_at ||
+        !gt_holds(&payloads, it.payload, 2 * sizeof(uint32_t)))
       return damaged;
-    if (it.type == TABLE && !gt_holds(signature, gt_word_at(signature, it.payload + RANGES_AT),
-                                      gt_word_at(signature, it.payload) * range_size(signature)))
+    uint64_t ranges_at = gt_word_at(signature, it.payload + RANGES_AT);
+    uint64_t ranges_size = gt_word_at(signature, it.payload) * range_size(signature);
+    if (it.type == TABLE && ranges_size &&
+        (ranges_at < payloads_at || !gt_holds(&payloads, ranges_at, ranges_size)))
       return damaged;
   }
   return NULL;
@@ -94,7 +106,8 @@ static uint64_t cost_of(const GString *signature, parameter it) {
   return it.type == TABLE ? TABLE_COST : DESCRIPTOR_COST;
 }
 
-/* Payloads, ranges and samplers follow the parameters, so one more of those moves them all. */
+/* Payloads, ranges and samplers follow the parameters, so one more of those moves them all. The
+ * order is that of Microsoft's serializer, so a signature that the host extends has the same bytes. */
 static void append_parameter(GString *signature, gt_check_binding uav) {
   g_autoptr(GString) old = gt_slice(signature, 0, signature->len);
   uint32_t count = gt_word_at(old, COUNT_AT);
@@ -105,17 +118,17 @@ static void append_parameter(GString *signature, gt_check_binding uav) {
       gt_set_word(signature, it.payload + RANGES_AT,
                   gt_word_at(old, it.payload + RANGES_AT) + PARAMETER_SIZE);
   }
-  gt_set_word(signature, SAMPLERS_AT, gt_word_at(old, SAMPLERS_AT) + PARAMETER_SIZE);
   gt_set_word(signature, COUNT_AT, count + 1);
   if (!count)
     gt_set_word(signature, PARAMETERS_AT, HEADER_SIZE);
 
-  uint32_t added[] = {ROOT_UAV, ALL_STAGES, (uint32_t)old->len + PARAMETER_SIZE};
+  uint32_t payload_at = (uint32_t)end_of_payloads(old) + PARAMETER_SIZE;
+  uint32_t added[] = {ROOT_UAV, ALL_STAGES, payload_at};
   gt_insert_words(signature, parameter_at(signature, count).at, added, G_N_ELEMENTS(added));
-  gt_append_word(signature, uav.number);
-  gt_append_word(signature, uav.space);
-  if (gt_word_at(signature, VERSION_AT) != VERSION_1_0)
-    gt_append_word(signature, DATA_VOLATILE);
+  uint32_t payload[] = {uav.number, uav.space, DATA_VOLATILE};
+  uint32_t words = gt_word_at(old, VERSION_AT) == VERSION_1_0 ? 2 : 3; /* 1.0 has no flags */
+  gt_insert_words(signature, payload_at, payload, words);
+  gt_set_word(signature, SAMPLERS_AT, payload_at + words * GT_WORD);
 }
 
 const char *gt_add_root_uav(GString *signature, gt_check_binding uav) {

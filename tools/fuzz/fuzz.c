@@ -14,6 +14,7 @@ static const struct {
     {"profile", fuzz_profile},
     {"dxc-options", fuzz_dxc_options},
     {"container", fuzz_container},
+    {"pdb", fuzz_pdb},
     {"spirv", fuzz_spirv},
     {"shader-heap", fuzz_shader_heap},
     {"check-buffer", fuzz_check_buffer},

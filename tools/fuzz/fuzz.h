@@ -8,7 +8,8 @@ typedef void fuzzer(const char *bytes, size_t size);
 
 fuzzer fuzz_options, fuzz_settings;
 fuzzer fuzz_report, fuzz_profile;
-fuzzer fuzz_dxc_options, fuzz_container, fuzz_spirv, fuzz_shader_heap, fuzz_check_buffer;
+fuzzer fuzz_container, fuzz_pdb;
+fuzzer fuzz_dxc_options, fuzz_spirv, fuzz_shader_heap, fuzz_check_buffer;
 fuzzer fuzz_spirv_checks;
 
 #endif

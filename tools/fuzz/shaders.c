@@ -1,6 +1,4 @@
-/* DXC's command line, compiled shaders, and a shader heap's layout and snapshot. */
-#include "binaries/dxil/container.h"
-#include "binaries/dxil/root_signature.h"
+/* DXC's command line, SPIR-V, and a shader heap's layout and snapshot. */
 #include "binaries/spirv/check.h"
 #include "binaries/spirv/heap_layer.h"
 #include "fuzz.h"
@@ -20,13 +18,6 @@ void fuzz_dxc_options(const char *text, size_t size) {
   g_assert(!options == (invocation.diagnostics.errors > 0));
   for (unsigned i = 0; options && i < options->len; i++)
     gt_add_all(command, g_array_index(options, gt_dxc_option, i).words);
-}
-
-void fuzz_container(const char *bytes, size_t size) {
-  gt_is_root_uav(bytes, size, 0, 0);
-  gt_diagnostics diagnostics = {0};
-  g_autoptr(gt_container) container = gt_read_container(bytes, size, "shader", &diagnostics);
-  g_assert(!container == (diagnostics.errors > 0));
 }
 
 void fuzz_spirv(const char *bytes, size_t size) {
