@@ -48,8 +48,7 @@ DOES_NOTHING(__cudaRegisterManagedVar)
 DOES_NOTHING(__cudaRegisterSurface)
 DOES_NOTHING(__cudaRegisterTexture)
 DOES_NOTHING(__cudaUnregisterFatBinary)
-DOES_NOTHING(__cudaPushCallConfiguration)
-DOES_NOTHING(__cudaPopCallConfiguration)
+DOES_NOTHING(__cudaInitModule)
 DOES_NOTHING(cudaThreadExchangeStreamCaptureMode)
 
 #define ONLY_ENTERS(name)                                                                          \
@@ -87,6 +86,7 @@ ALLOCATES(cudaMallocManaged)
 ALLOCATES(cudaMallocAsync)
 ALLOCATES(cudaMallocAsync_ptsz)
 ALLOCATES(cudaHostAlloc)
+ALLOCATES(cudaMallocHost)
 #define FREES(name)                                                                                \
   int name(void *memory) { return IN_CONTEXT(driver()->release(memory)); }
 FREES(cudaFree)
@@ -118,8 +118,22 @@ int cudaGetSymbolSize(void) { return status(INVALID_VALUE); }
 int cudaGetFuncBySymbol(const kernel **function, const void *stub) {
   return IN_CONTEXT((*function = look_up(stub)) ? 0 : INVALID_VALUE);
 }
-int cudaLaunchKernel(const void *stub, dim3 grid, dim3 group, void ***arguments) {
-  return IN_CONTEXT(look_up(stub) ? driver()->run(look_up(stub), *arguments[0]) : INVALID_VALUE);
+
+static _Thread_local dim3 next_grid, next_group;
+int __cudaPushCallConfiguration(dim3 grid, dim3 group) {
+  return next_grid = grid, next_group = group, 0;
+}
+int __cudaPopCallConfiguration(dim3 *grid, dim3 *group, size_t *shared, void **stream) {
+  return *grid = next_grid, *group = next_group, *shared = 0, *stream = NULL, 0;
+}
+
+// nvcc 13 launches through these two.
+int __cudaGetKernel(const kernel **handle, const void *stub) { return !(*handle = look_up(stub)); }
+int __cudaLaunchKernel(const kernel *handle, dim3 grid, dim3 group, void **arguments) {
+  return IN_CONTEXT(handle ? driver()->run(handle, grid.x, group.x, arguments) : INVALID_VALUE);
+}
+int cudaLaunchKernel(const void *stub, dim3 grid, dim3 group, void **arguments) {
+  return __cudaLaunchKernel(look_up(stub), grid, group, arguments);
 }
 
 int cudaGraphCreate(graph **result) { return IN_CONTEXT(!(*result = calloc(1, sizeof **result))); }

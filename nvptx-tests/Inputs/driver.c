@@ -6,6 +6,8 @@
 #include "runtime-gpu/heap/shortage.h"
 #include "stand-in.h"
 
+#include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -43,7 +45,22 @@ static allocation *allocation_with(const void *address) {
   return NULL;
 }
 
+// A function or variable of the library that run_ptx.py has made, or NULL.
+static void *translated(const char *prefix, const char *name) {
+  char symbol[1000];
+  snprintf(symbol, sizeof symbol, "%s%s", prefix, name);
+  return getenv("STAND_IN_CODE") ? dlsym(dlopen(getenv("STAND_IN_CODE"), RTLD_NOW), symbol) : NULL;
+}
+
+static bool is_translated(const void *memory) {
+  Dl_info found;
+  return getenv("STAND_IN_CODE") && dladdr(memory, &found) &&
+         strcmp(found.dli_fname, getenv("STAND_IN_CODE")) == 0;
+}
+
 static int check(const void *memory) {
+  if (is_translated(memory))
+    return 0;
   return allocation_with(memory) && allocation_with(memory)->owner == current ? 0 : INVALID_VALUE;
 }
 
@@ -102,6 +119,8 @@ static int find_descriptor(void **address, const void *image) {
   } *header = image;
   if (!memmem(header + 1, header->size, GT_DESCRIPTOR_NAME, sizeof GT_DESCRIPTOR_NAME))
     return INVALID_VALUE;
+  if ((*address = translated("ptx_", GT_DESCRIPTOR_NAME)))
+    return keep((allocation){*address, sizeof(gt_descriptor), current, true, image});
   allocate(address, sizeof(code));
   allocations[count - 1].image = image;
   code *loaded = *address;
@@ -116,7 +135,7 @@ static int find_descriptor(void **address, const void *image) {
 
 // Each kernel asks for a block, and stores the start of the heap's data or null in *argument. One
 // whose name has "greedy" asks for too much, and one whose name has "wild" then faults.
-static int run(const kernel *launched, void *argument) {
+static int play(const kernel *launched, void *argument) {
   void *descriptor = NULL;
   if (enter() || find_descriptor(&descriptor, launched->image))
     return INVALID_VALUE;
@@ -131,6 +150,14 @@ static int run(const kernel *launched, void *argument) {
   *(uint64_t *)argument = fits ? region.data : 0;
   if (strstr(launched->name, "wild"))
     current->error = ILLEGAL_ADDRESS;
+  return 0;
+}
+
+static int run(const kernel *launched, unsigned blocks, unsigned threads, void **arguments) {
+  void (*run_kernel)(void *, unsigned, unsigned, void **) = translated("", "run_kernel");
+  if (!run_kernel)
+    return play(launched, *(void **)arguments[0]);
+  run_kernel(translated("ptx_", launched->name), blocks, threads, arguments);
   return 0;
 }
 
@@ -167,6 +194,6 @@ int cuPointerGetAttribute(uint64_t *number, int attribute, const void *address) 
 int cuLaunchKernel(const kernel *launched, unsigned x, unsigned y, unsigned z, unsigned width,
                    unsigned height, unsigned depth, unsigned shared, void *stream,
                    void ***arguments) {
-  return run(launched, *arguments[0]);
+  return play(launched, *arguments[0]);
 }
-int cuGraphLaunch(const graph *launched) { return run(launched->kernel, launched->argument); }
+int cuGraphLaunch(const graph *launched) { return play(launched->kernel, launched->argument); }

@@ -1,5 +1,5 @@
-// What the stand-ins for CUDA's driver and its runtime share. No device code runs on them: a kernel
-// is played by driver.c, which goes by its name.
+// What the stand-ins for CUDA's driver and its runtime share. A kernel is played by driver.c, which
+// goes by its name. Under run_ptx.py the program's own device code runs instead.
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,5 +24,5 @@ typedef struct driver_table {
   int (*pin)(void *memory, size_t size);
   int (*check)(const void *memory); // whether the current context may use it
   int (*find_descriptor)(void **address, const void *image);
-  int (*run)(const kernel *kernel, void *argument);
+  int (*run)(const kernel *kernel, unsigned blocks, unsigned threads, void **arguments);
 } driver_table;
