@@ -24,6 +24,7 @@ enum { GT_MAX_CHAIN_STEPS = 8, GT_MAX_CHAIN_NAME = 100 };
   "/usr/include/*", "*/lib/clang/*", "*/include/c++/*", "*/include/hip/*", "*/include/crt/*",      \
       "*/include/thrust/*", "*/include/cub/*", "*/include/cuda/*", "*/include/rocprim/*",          \
       "*/include/hipcub/*", "*/cuda/include/*", "*/cuda/targets/*", "*/cuda-1?.?/*",               \
-      "*/cuda_*/include/*", "*/include/cccl/*"
+      "*/cuda_*/include/*", "*/include/cccl/*", "*/targets/*-linux/include/*",                     \
+      "*/include/cuda_runtime.h"
 
 #endif

@@ -69,6 +69,8 @@ void gt_note_coverage(const gt_code *code, uint32_t needs) {
 }
 
 bool gt_sees_all_frees(void) {
+  if (gt_misses_calls())
+    return false;
   return executable_is_profiled || gt_has_site_in_executable() || !gt_executable_uses_runtime();
 }
 
@@ -148,7 +150,10 @@ void gt_add_coverage(json_t *report, const json_t *reports) {
     add_row(report, json_string("unwritten memory in buffers"),
             "some device code does not mark what it writes");
   }
-  if (gt_has_rows(report, "buffers") && !gt_sees_all_frees())
+  if (gt_misses_calls())
+    add_row(report, json_string("leaks of buffers, and the host's calls outside CUDA sources"),
+            "the link did not go through 'gputoken cc --checked'");
+  else if (gt_has_rows(report, "buffers") && !gt_sees_all_frees())
     add_row(report, json_string("leaks of buffers"),
             "the executable was built without --checked, and may free them as it ends");
   if (gt_unlisted_buffers())

@@ -1,5 +1,6 @@
 #include "services.h"
 
+#include "buffers/described.h"
 #include "buffers/profile.h"
 #include "buffers/quarantine.h"
 #include "coverage.h"
@@ -286,6 +287,11 @@ static void plan_allocation(gt_allocating *call) {
                   call);
 }
 
+static void describe_calls(unsigned format, size_t size, const char *bytes) {
+  GT_HOLD_LOCK();
+  gt_add_description(format, size, bytes);
+}
+
 const gt_services gt_own_services = {
     .size = sizeof(gt_services),
     .add_code = add_code,
@@ -296,7 +302,7 @@ const gt_services gt_own_services = {
     .retire = retire,
     .get_usage = get_usage,
     .save_report = save_report,
-    .announce_site = gt_announce_site,
+    .describe_calls = describe_calls,
     .plan_allocation = plan_allocation,
     .finish_allocation = gt_finish_allocation,
     .take_buffer = gt_take_buffer,

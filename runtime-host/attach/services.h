@@ -40,7 +40,7 @@ typedef struct gt_services {
   bool (*save_report)(const char *pattern);
 
   /* For buffers. Most are the functions of these names in buffers/calls.h. */
-  void (*announce_site)(const char *type, const char *file, unsigned line);
+  void (*describe_calls)(unsigned format, size_t size, const char *bytes);
   void (*plan_allocation)(gt_allocating *call);
   bool (*finish_allocation)(gt_allocating *call, hipError_t status);
   bool (*take_buffer)(gt_freeing *call);

@@ -1,4 +1,4 @@
-/* The CUDA calls that the linker sends here. The real calls are __real_. These are all hidden, since
+/* The CUDA calls that the linker sends here. These are all hidden, since
  * each executable and shared library may have its own copy of CUDA's runtime. */
 #include "runtime-host/attach/election.h"
 #include "runtime-host/attach/entry_points.h"
@@ -8,33 +8,36 @@
   OTHER(name, __VA_ARGS__)                                                                         \
   cudaError_t __wrap_##name(__VA_ARGS__) {                                                         \
     (void)gt_process()->attach(GT_CURRENT_DEVICE);                                                 \
-    return __real_##name arguments;                                                                \
+    return REAL(name) arguments;                                                                   \
   }
-/* The real call is weak, so that a program links with a CUDA that lacks one which it does not make. */
+/* Where the linker was not told to wrap a call, only nvcc's objects send it here, and its own name leads
+ * to the real one. Both are weak, so that a program links with a CUDA that lacks a call which it does
+ * not make. */
 #define OTHER(name, ...)                                                                           \
-  cudaError_t name(__VA_ARGS__), __wrap_##name(__VA_ARGS__);                                       \
-  __attribute__((weak)) cudaError_t __real_##name(__VA_ARGS__);
+  cudaError_t __wrap_##name(__VA_ARGS__);                                                          \
+  __attribute__((weak)) cudaError_t name(__VA_ARGS__), __real_##name(__VA_ARGS__);
+#define REAL(name) (__real_##name ? __real_##name : (name))
 #include "intercepted.def"
 
 cudaError_t __wrap_cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
-  GT_TRY(__real_cudaDeviceSetLimit(limit, value));
+  GT_TRY(REAL(cudaDeviceSetLimit)(limit, value));
   return limit == cudaLimitMallocHeapSize ? gt_process()->set_heap_size(value) : cudaSuccess;
 }
 
 cudaError_t __wrap_cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
-  GT_TRY(__real_cudaDeviceGetLimit(value, limit));
+  GT_TRY(REAL(cudaDeviceGetLimit)(value, limit));
   return limit == cudaLimitMallocHeapSize ? gt_process()->get_heap_size(value) : cudaSuccess;
 }
 
 /* CUDA unloads the code too, so no descriptor is left to name the freed heap. */
 cudaError_t __wrap_cudaDeviceReset(void) {
   gt_process()->retire();
-  return __real_cudaDeviceReset();
+  return REAL(cudaDeviceReset)();
 }
 
 cudaError_t __wrap___cudaRegisterFunction(GT_KERNEL_REGISTRATION) {
   gt_process()->note_kernel(handle, name);
-  return __real___cudaRegisterFunction(GT_REGISTERED_KERNEL);
+  return REAL(__cudaRegisterFunction)(GT_REGISTERED_KERNEL);
 }
 
 /* Objects that gputoken 0.1.0 compiled call these two. */

@@ -3,8 +3,10 @@
  *
  * It is pasted into the stub that nvcc puts at the end of a source's host code, after CUDA's
  * crt/host_runtime.h. So its macros change the stub's calls, and none of the user's. It must compile
- * without a warning under any of the user's options. tools/cli/nvcc/cicc.c fills in the size. */
+ * without a warning under any of the user's options. tools/cli/nvcc/stub.c fills in the names that
+ * start with GT_. */
 #pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Woverlength-strings"
 #pragma GCC diagnostic ignored "-Wunused-function"
 #pragma GCC diagnostic ignored "-Wunused-macros"
 
@@ -13,6 +15,8 @@ __attribute__((visibility("default"))) int
 __gputoken_cuda_add_code(const void *, const void *, cudaError_t (*)(void **, const void *));
 __attribute__((visibility("default"))) void __gputoken_cuda_remove_code(const void *);
 __attribute__((visibility("default"))) void __gputoken_cuda_before_launch(cudaStream_t);
+__attribute__((visibility("default"))) void __gputoken_cuda_describe_calls(unsigned, size_t,
+                                                                           const char *);
 }
 
 static void **__gputoken_code;
@@ -23,6 +27,7 @@ static void __gputoken_unregister() { __gputoken_cuda_remove_code(__gputoken_cod
 static void __gputoken_register(void **__code) {
   static char __name[] = "__gputoken_heap";
   static char __symbol[GT_DESCRIPTOR_SIZE];
+  __gputoken_cuda_describe_calls(GT_HOST_CALLS);
   __gputoken_code = __code;
   if (!__gputoken_cuda_add_code(__code, __symbol, cudaGetSymbolAddress))
     return;

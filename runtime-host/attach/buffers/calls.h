@@ -1,6 +1,7 @@
 /* What the wrappers in intercept.c tell the library of a call that has to do with buffers. The wrapper
  * itself makes the vendor's call, with no lock held. Behind these lie, from the bottom:
  *
+ *   described.c    the types of the calls that nvcc compiled
  *   stacks.c       the source line of a call that no compiler of ours has seen
  *   profile.c      lines and types, their counters, and the errors of host calls
  *   table.c        one device's copy of the list of buffers
@@ -19,6 +20,7 @@ typedef struct gt_caller {
   const char *call;         /* such as "hipMemcpy" */
   const gt_host_site *site; /* NULL if only the linker sent the call here */
   void *return_address;
+  bool is_unwrapped; /* an object of nvcc's sent it here, though the linker was not told to */
 } gt_caller;
 
 typedef struct gt_allocating {

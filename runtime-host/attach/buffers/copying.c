@@ -87,7 +87,6 @@ bool gt_prepare_copy(const gt_copying *call) {
     report(call, site, &from, false);
     return false;
   }
-  gt_drop_announcement();
   if (to.buffer.record.has_shadow)
     mark_as_written(call, &to, &from);
   return true;

@@ -30,7 +30,7 @@
   EXPORTED hipError_t __wrap_##name(__VA_ARGS__);                                                  \
   EXPORTED hipError_t __gputoken_##name(__VA_ARGS__, const gt_host_site *site);                    \
   hipError_t __wrap_##name(__VA_ARGS__) {                                                          \
-    gt_caller caller = {#name, NULL, __builtin_return_address(0)};                                 \
+    gt_caller caller = {#name, NULL, __builtin_return_address(0), !real_##name};                   \
     return gt_is_inside() ? vendor_##name arguments : around_##name(caller, LIST arguments);       \
   }                                                                                                \
   hipError_t __gputoken_##name(__VA_ARGS__, const gt_host_site *site) {                            \
@@ -157,15 +157,16 @@ static gt_range rows_filled(const hipMemsetParams *fill) {
 
 #ifdef GPUTOKEN_FOR_CUDA
 #define GT_CALLS_OF_CUDA
-#define ANNOUNCE __gputoken_cuda_at
 #else
 #define GT_CALLS_OF_HIP
-#define ANNOUNCE __gputoken_hip_at
 #endif
 #include "runtime-gpu/abi/buffer_calls.def"
 
-/* For a compiler that has no plugin of ours: names the type and the line of the thread's next call. */
-EXPORTED void ANNOUNCE(const char *type, const char *file, unsigned line);
-void ANNOUNCE(const char *type, const char *file, unsigned line) {
-  gt_process()->announce_site(type, file, line);
+#ifdef GPUTOKEN_FOR_CUDA
+/* runtime-host/nvcc/stub.h calls this. */
+EXPORTED void __gputoken_cuda_describe_calls(unsigned format, size_t size, const char *bytes);
+void __gputoken_cuda_describe_calls(unsigned format, size_t size, const char *bytes) {
+  if (size)
+    gt_process()->describe_calls(format, size, bytes);
 }
+#endif

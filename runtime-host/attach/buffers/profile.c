@@ -14,22 +14,10 @@
 /* Each site is a row of "buffers" that has no counters. It may have a "stack" in place of a line. */
 static json_t *sites;
 static json_t *site_numbers; /* by the bytes that tell one site from another */
-static bool has_site_in_executable;
+static bool has_site_in_executable, misses_calls;
 
 bool gt_has_site_in_executable(void) { return has_site_in_executable; }
-
-static _Thread_local struct {
-  const char *type, *file;
-  unsigned line;
-} announced;
-
-void gt_announce_site(const char *type, const char *file, unsigned line) {
-  announced.type = type ? type : "";
-  announced.file = file;
-  announced.line = line;
-}
-
-void gt_drop_announcement(void) { announced.file = NULL; }
+bool gt_misses_calls(void) { return misses_calls; }
 
 static json_t *new_site(const gt_call_names *names, uint64_t token, gt_buffer_kind memory) {
   static const char *const kinds[] = {[GT_DEVICE] = "device",
@@ -51,20 +39,17 @@ uint32_t gt_site_of(const gt_caller *caller, gt_buffer_kind memory) {
   if (caller->site) {
     fwrite(caller->site + 1, 1, caller->site->text_size, text.stream);
     line = caller->site->line;
-  } else if (announced.file) {
-    fprintf(text.stream, "%s%c%s%c", announced.type, 0, announced.file, 0);
-    line = announced.line;
   } else {
     fprintf(text.stream, "%c%c", 0, 0);
     stack = gt_take_stack(caller->return_address);
   }
-  gt_drop_announcement();
   size_t text_size = (size_t)ftell(text.stream);
   fprintf(text.stream, "%u %d", line, memory);
   fwrite(stack.frames, sizeof *stack.frames, stack.depth, text.stream);
   GT_AUTOFREE char *key = gt_finish_writing(&text);
 
   GT_HOLD_LOCK();
+  misses_calls |= caller->is_unwrapped;
   if (!sites) {
     sites = json_array();
     site_numbers = json_object();

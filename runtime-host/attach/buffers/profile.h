@@ -11,10 +11,9 @@ struct json_t;
 /* Call it without the lock. */
 uint32_t gt_site_of(const gt_caller *caller, gt_buffer_kind memory);
 bool gt_has_site_in_executable(void);
-/* Gives this thread's next call a type and a line. It needs no lock, and the texts must outlast that
- * call. */
-void gt_announce_site(const char *type, const char *file, unsigned line);
-void gt_drop_announcement(void);
+/* Whether a call has come from a program or library that was linked without gputoken's options. Its
+ * other files call the vendor unseen. */
+bool gt_misses_calls(void);
 
 typedef enum gt_buffer_event { GT_ALLOCATED, GT_FREED, GT_REFUSED } gt_buffer_event;
 /* `site` is the one that allocated the buffer. */

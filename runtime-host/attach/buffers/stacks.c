@@ -1,5 +1,6 @@
 #include "stacks.h"
 
+#include "described.h"
 #include "report/report.h"
 #include "runtime-gpu/abi/site_text.h"
 #include "runtime-host/attach/modules.h"
@@ -159,6 +160,20 @@ static void resolve_site(json_t *site, const json_t *modules) {
   }
 }
 
+static json_t *users_places(const json_t *site, const json_t *modules) {
+  json_t *places = json_array();
+  GT_FOR_REPORT_ROWS (frame, site, "stack") {
+    const json_t *offsets = json_object_get(modules, gt_text_at(frame, "module"));
+    GT_FOR_REPORT_ROWS (place, offsets, gt_text_at(frame, "offset")) {
+      if (!gt_number_at(place, "line"))
+        return places;
+      if (!is_library_file(gt_text_at(place, "file")))
+        json_array_append(places, place);
+    }
+  }
+  return places;
+}
+
 void gt_resolve_stacks(json_t *sites) {
   json_auto_t *modules = json_object();
   size_t index = 0;
@@ -179,6 +194,8 @@ void gt_resolve_stacks(json_t *sites) {
   }
   json_array_foreach (sites, index, site) {
     resolve_site(site, modules);
+    json_auto_t *places = users_places(site, modules);
+    gt_apply_description(site, places);
     json_object_del(site, "stack");
   }
 }

@@ -3,8 +3,8 @@
 #include "nvcc.h"
 
 #include "binaries/ptx/instrument.h"
-#include "runtime-gpu/abi.h"
 #include "second_parse.h"
+#include "stub.h"
 #include "tools/cli/clang_arguments.h"
 #include "tools/cli/read_module.h"
 
@@ -52,30 +52,19 @@ static bool edit_ptx(gt_second_parse *job, const char *draft, bool drops_line_in
                             .context = LLVMContextCreate(),
                             .source = job->source,
                             .drops_line_info = drops_line_info,
-                            .parse_source = gt_parse_again,
+                            .parse_source = gt_parse_device_code,
                             .data = job};
   bool edited = text && gt_instrument_ptx(text, &request, diagnostics);
   LLVMContextDispose(request.context);
   return edited && gt_write_file(output, text->str, text->len, diagnostics);
 }
 
-/* runtime-host/nvcc/stub.h has what is added, and why. */
-static bool edit_stub(gt_invocation *invocation, const char *path) {
-  static const char anchor[] = "#include \"crt/host_runtime.h\"\n";
-  g_autofree char *ours = gt_own_file("share/gputoken/nvcc-stub.h");
-  g_autoptr(GString) addition = gt_read_input(ours, &invocation->diagnostics);
-  g_autoptr(GString) stub = addition ? gt_read_input(path, &invocation->diagnostics) : NULL;
-  if (!stub)
-    return false;
-  const char *at = strstr(stub->str, anchor);
-  if (!at || !strstr(at, "__nv_save_fatbinhandle_for_managed_rt("))
-    return GT_SAY(invocation, ERROR,
-                  "this nvcc's host code registers its kernels in a way that gputoken does not "
-                  "know, so the heap cannot be attached");
-  g_autofree char *size = g_strdup_printf("%zu", sizeof(gt_descriptor));
-  g_string_replace(addition, "GT_DESCRIPTOR_SIZE", size, 0);
-  g_string_insert(stub, at + strlen(anchor) - stub->str, addition->str);
-  return gt_write_file(path, stub->str, stub->len, &invocation->diagnostics);
+static bool edit_stub(const gt_second_parse *job, const char *path) {
+  LLVMContextRef context = LLVMContextCreate();
+  g_autoptr(GString) calls =
+      job->invocation->options->profile ? gt_parse_host_code(job, context) : NULL;
+  LLVMContextDispose(context);
+  return gt_edit_stub(job->invocation, path, calls);
 }
 
 int gt_run_as_cicc(gt_invocation *invocation, char **arguments) {
@@ -105,6 +94,6 @@ int gt_run_as_cicc(gt_invocation *invocation, char **arguments) {
     return status;
   const char *stub = value_of(cicc, "--stub_file_name");
   bool attaches = stub && invocation->options->attached && gt_find_step(plan, "cudafe++", "*");
-  bool edited = edit_ptx(&job, draft, adds_line_info) && (!attaches || edit_stub(invocation, stub));
+  bool edited = edit_ptx(&job, draft, adds_line_info) && (!attaches || edit_stub(&job, stub));
   return edited && !invocation->diagnostics.errors ? GT_EXIT_OK : GT_EXIT_FAILED;
 }

@@ -153,6 +153,27 @@ static bool come_between_steps(gt_invocation *invocation, GPtrArray *command,
          tell_cache(invocation, folder, options);
 }
 
+/* A profile finds the line of a cudaMalloc from its stack and the host's line tables. So each call must
+ * keep its caller's frame, and must not be merged with another that looks the same. */
+static void keep_host_lines(GPtrArray *command, const gt_nvcc_plan *plan) {
+  const GPtrArray *compile = gt_find_step(plan, NULL, "-c");
+  const GPtrArray *front_end = gt_find_step(plan, "cudafe++", "*");
+  if (!compile)
+    return;
+  /* Under DWARF 5, addr2line 2.40 puts a source's templates in nvcc's temporary file. */
+  if (!gt_has_argument(compile, "-gdwarf*"))
+    gt_add_arguments(command, "-Xcompiler=-gdwarf-4", NULL);
+  if (!gt_has_argument(compile, "-g -g? -ggdb* -gdwarf* -gline-*") ||
+      gt_has_argument(compile, "-g0"))
+    gt_add_arguments(command, "-Xcompiler=-g1", NULL);
+  if (!front_end || gt_has_argument(front_end, "--pgc* --icc*"))
+    return;
+  gt_add_arguments(command, "-Xcompiler=-fno-optimize-sibling-calls", NULL);
+  if (!gt_has_argument(front_end, "--clang*"))
+    gt_add_arguments(command, "-Xcompiler=-fno-crossjumping,-fno-tree-tail-merge,-fno-ipa-icf",
+                     NULL);
+}
+
 /* nvcc has its own spelling for the linker's options, and moves them away from the libraries. */
 static void add_libraries(GPtrArray *command, const GPtrArray *libraries) {
   for (unsigned i = 0; i < libraries->len; i++) {
@@ -187,11 +208,8 @@ int gt_compile_with_nvcc(gt_invocation *invocation, GPtrArray *command,
       !(check_device_steps(invocation, plan) &&
         come_between_steps(invocation, command, plan, plan_text)))
     return GT_EXIT_USAGE;
-  /* A profile finds the line of a cudaMalloc in the host's line tables. */
-  const GPtrArray *compile = gt_find_step(plan, NULL, "-c");
-  if ((invocation->options->profile || invocation->options->checked) && compile &&
-      !gt_has_argument(compile, "-g -g? -ggdb* -gdwarf* -gline-*"))
-    gt_add_arguments(command, "-Xcompiler", "-g1", NULL);
+  if (invocation->options->profile)
+    keep_host_lines(command, plan);
   const GPtrArray *link = gt_find_step(plan, NULL, "-Wl,--start-group");
   if (link && !gt_has_argument(link, "-r"))
     add_libraries(command, libraries);

@@ -1,10 +1,13 @@
 #include "second_parse.h"
 
+#include "host_calls.h"
 #include "passes/pipeline.h"
 #include "tools/cli/clang_arguments.h"
 #include "tools/cli/read_module.h"
 
 #include <llvm-c/Core.h>
+
+typedef enum side { DEVICE, HOST } side;
 
 /* The step in which the host's compiler preprocessed this source for this processor. */
 static const GPtrArray *find_preprocessor(const gt_second_parse *job, unsigned processor) {
@@ -44,14 +47,15 @@ static void add_preprocessor_options(GPtrArray *command, const GPtrArray *step) 
   }
 }
 
-static GPtrArray *clang_command(const gt_second_parse *job, const char *output) {
+static GPtrArray *clang_command(const gt_second_parse *job, side wanted, const char *output) {
   GPtrArray *command = gt_new_arguments();
   g_ptr_array_add(command, gt_llvm_tool("clang"));
-  gt_add_arguments(command, "-xcuda", "--offload-device-only", "-emit-llvm", "-c",
-                   "-gline-tables-only", "-Wno-everything", "-ferror-limit=1",
+  gt_add_arguments(command, "-xcuda",
+                   wanted == HOST ? "--offload-host-only" : "--offload-device-only", "-emit-llvm",
+                   "-c", "-gline-tables-only", "-Wno-everything", "-ferror-limit=1",
                    "-fno-caret-diagnostics", "-Xclang", "-disable-llvm-passes", "-Xclang",
                    "-fsanitize=alloc-token", NULL);
-  gt_add_front_end_plugin(&(gputoken_options){.device_only = true}, command);
+  gt_add_front_end_plugin(&(gputoken_options){.device_only = wanted == DEVICE}, command);
   g_autofree char *prelude = gt_own_file("include/gputoken/cuda_prelude.h");
   gt_add_arguments(command, "-include", prelude, NULL);
 
@@ -74,12 +78,13 @@ static GPtrArray *clang_command(const gt_second_parse *job, const char *output) 
   return command;
 }
 
-static void warn(const gt_second_parse *job, const char *clangs_messages) {
+static void warn(const gt_second_parse *job, side wanted, const char *clangs_messages) {
   gt_diagnostics *diagnostics = &job->invocation->diagnostics;
   gputoken_diagnostic where = {.file = job->source, .rule = "site-tokens"};
   gt_report(diagnostics, gt_as(GPUTOKEN_WARNING, where),
-            "Clang cannot parse this source to learn its types, so each allocation gets the token "
-            "of its own site");
+            "Clang cannot parse this source to learn its types, so %s",
+            wanted == HOST ? "some of its buffers may have none"
+                           : "each allocation gets the token of its own site");
   /* Without the word "error", which makes an IDE take the build for a failure. */
   g_auto(GStrv) parts = g_regex_split_simple("^(.*?): (?:fatal )?error: (.*)$", clangs_messages,
                                              G_REGEX_RAW | G_REGEX_MULTILINE, 0);
@@ -88,29 +93,38 @@ static void warn(const gt_second_parse *job, const char *clangs_messages) {
               parts[2]);
 }
 
-static bool run_clang(const gt_second_parse *job, const char *output) {
-  /* A source that fails for one processor is not tried, or warned of, for the next. */
+/* A file in which this source's steps for one processor leave something for those for the next. */
+static char *shared_file(const gt_second_parse *job, const char *extension) {
   g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA1, job->source, -1);
-  g_autofree char *has_failed = g_build_filename(job->folder, name, NULL);
+  return g_strdup_printf("%s/%s.%s", job->folder, name, extension);
+}
+
+static bool run_clang(const gt_second_parse *job, side wanted, const char *output) {
+  /* A source that fails for one processor is not tried, or warned of, for the next. */
+  g_autofree char *has_failed = shared_file(job, "failed");
   if (g_file_test(has_failed, G_FILE_TEST_EXISTS))
     return false;
-  g_autoptr(GPtrArray) command = clang_command(job, output);
+  g_autoptr(GPtrArray) command = clang_command(job, wanted, output);
   g_autofree char *messages = NULL;
   int status = 0;
   if (g_spawn_sync(NULL, (char **)command->pdata, NULL, G_SPAWN_DEFAULT, NULL, NULL, NULL,
                    &messages, &status, NULL) &&
       status == 0)
     return true;
-  warn(job, messages ? messages : "");
+  warn(job, wanted, messages ? messages : "");
   g_file_set_contents(has_failed, "", 0, NULL);
   return false;
 }
 
 /* Under --profile the passes leave each allocation's type and line on its call. */
-static bool find_types(gt_invocation *invocation, LLVMModuleRef module) {
+static bool find_types(gt_invocation *invocation, side wanted, LLVMModuleRef module) {
   g_autoptr(gputoken_options) options = gputoken_options_create();
   gt_set_option(options, "profile", NULL, &invocation->diagnostics);
-  if (invocation->options->settings) {
+  if (wanted == HOST) {
+    /* A buffer's token is taken from here, so all the options count. */
+    g_autofree char *all = gt_write_options(invocation->options);
+    gt_parse_options(options, all, &invocation->diagnostics);
+  } else if (invocation->options->settings) {
     g_autofree char *settings = gt_write_settings(invocation->options->settings);
     gt_set_option(options, "settings", settings, &invocation->diagnostics);
   }
@@ -118,17 +132,34 @@ static bool find_types(gt_invocation *invocation, LLVMModuleRef module) {
              .module = module, .hook = GT_BEFORE_OPTIMIZER, .options = options}) < GT_FAILED;
 }
 
-LLVMModuleRef gt_parse_again(void *data, LLVMContextRef context) {
-  const gt_second_parse *job = data;
+static LLVMModuleRef parse(const gt_second_parse *job, side wanted, LLVMContextRef context) {
   gt_diagnostics *diagnostics = &job->invocation->diagnostics;
   const char *scratch = gt_scratch_folder(job->invocation);
   g_autofree char *output = scratch ? g_build_filename(scratch, "source.bc", NULL) : NULL;
   g_autoptr(GString) bitcode =
-      output && run_clang(job, output) ? gt_read_input(output, diagnostics) : NULL;
+      output && run_clang(job, wanted, output) ? gt_read_input(output, diagnostics) : NULL;
   LLVMModuleRef module = bitcode ? gt_parse_guarded(context, output, bitcode, diagnostics) : NULL;
-  if (module && !find_types(job->invocation, module)) {
-    warn(job, "");
+  if (module && !find_types(job->invocation, wanted, module)) {
+    warn(job, wanted, "");
     g_clear_pointer(&module, LLVMDisposeModule);
   }
   return module;
+}
+
+LLVMModuleRef gt_parse_device_code(void *job, LLVMContextRef context) {
+  return parse(job, DEVICE, context);
+}
+
+GString *gt_parse_host_code(const gt_second_parse *job, LLVMContextRef context) {
+  gt_diagnostics *diagnostics = &job->invocation->diagnostics;
+  g_autofree char *kept = shared_file(job, "calls");
+  if (g_file_test(kept, G_FILE_TEST_EXISTS))
+    return gt_read_input(kept, diagnostics);
+  LLVMModuleRef module = parse(job, HOST, context);
+  if (!module)
+    return NULL;
+  GString *calls = gt_describe_host_calls(module);
+  LLVMDisposeModule(module);
+  gt_write_file(kept, calls->str, calls->len, diagnostics);
+  return calls;
 }

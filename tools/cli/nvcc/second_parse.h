@@ -15,7 +15,11 @@ typedef struct gt_second_parse {
   const char *folder; /* shared by all the steps of this nvcc */
 } gt_second_parse;
 
-/* Takes a gt_second_parse, and serves as gt_ptx_request's parse_source. Warns if Clang fails. */
-LLVMModuleRef gt_parse_again(void *job, LLVMContextRef context);
+/* If Clang fails, each of these warns and gives NULL. */
+
+/* Takes a gt_second_parse, and serves as gt_ptx_request's parse_source. */
+LLVMModuleRef gt_parse_device_code(void *job, LLVMContextRef context);
+/* Gives what host_calls.h does. */
+GString *gt_parse_host_code(const gt_second_parse *job, LLVMContextRef context);
 
 #endif
