@@ -1,6 +1,7 @@
 add_library(gputoken-bridge STATIC
   bridge/debug_info.cpp
   bridge/debug_values.cpp
+  bridge/evolution.cpp
   bridge/instructions.cpp
   bridge/ir.cpp
   bridge/loops.cpp

@@ -34,6 +34,8 @@ static const struct {
     /* These two see the heap as calls that say what they do. */
     {gt_number_values, LATE, NULL},
     {gt_move_to_private, LATE, NULL},
+    /* Before the optimizer deletes what it can prove to be out of bounds. */
+    {gt_check_early, EARLY, NULL},
     {gt_check_accesses, LATE, NULL},
     {gt_link_heap, LATE, NULL},
     {gt_run_target_passes, LATE, NULL},

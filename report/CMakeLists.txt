@@ -1,6 +1,6 @@
 # What users' programs link. It needs only the C library and Jansson.
 add_library(gputoken-report-core STATIC
-  advice.c findings.c from_profile.c merge.c save.c schema.c sources.c string_tools.c text.c
+  advice.c findings.c from_errors.c from_profile.c merge.c save.c schema.c sources.c string_tools.c text.c
   validate.c wording.c)
 target_include_directories(gputoken-report-core PUBLIC ${JANSSON_INCLUDE_DIRS})
 

@@ -57,7 +57,7 @@ static json_t *chain_of(const gt_call_names *names) {
   return chain;
 }
 
-static json_t *with_place(json_t *row, const gt_call_names *names) {
+json_t *gt_with_place(json_t *row, const gt_call_names *names) {
   json_object_set_new(row, "file", file_name(names));
   json_object_set_new(row, "line", json_integer(names->line));
   return row;
@@ -78,7 +78,7 @@ void gt_add_type_row(json_t *report, const gt_call_names *names, const gt_counte
 }
 
 void gt_add_site_row(json_t *report, const gt_call_names *names, const gt_counters *counters) {
-  json_t *row = with_place(usage_row("type", names, counters), names);
+  json_t *row = gt_with_place(usage_row("type", names, counters), names);
   json_t *chain = chain_of(names);
   if (chain)
     json_object_set_new(row, "chain", chain);
@@ -110,15 +110,16 @@ void gt_tell_types_apart(json_t *report) {
   }
 }
 
-void gt_add_error_row(json_t *report, const gt_heap_error *error) {
+json_t *gt_add_error_row(json_t *report, const gt_heap_error *error) {
   json_t *row = json_pack("{ss so sI}", "kind", error->kind, "type",
                           error->allocated ? type_name(error->allocated) : json_string(""), "count",
                           (json_int_t)error->count);
   if (error->allocated)
-    json_object_set_new(row, "allocated", with_place(json_object(), error->allocated));
+    json_object_set_new(row, "allocated", gt_with_place(json_object(), error->allocated));
   if (error->freed)
-    json_object_set_new(row, "freed", with_place(json_object(), error->freed));
-  json_array_append_new(json_object_get(report, "errors"), with_place(row, &error->at));
+    json_object_set_new(row, "freed", gt_with_place(json_object(), error->freed));
+  json_array_append_new(json_object_get(report, "errors"), gt_with_place(row, &error->at));
+  return row;
 }
 
 static void increase(json_t *row, const char *key, json_int_t more) {

@@ -45,7 +45,9 @@ void gt_add_site_row(struct json_t *report, const gt_call_names *names,
 /* Call this after the last of those rows. Where distinct types have one name, and so one token, it
  * adds each one's home to its name. */
 void gt_tell_types_apart(struct json_t *report);
-void gt_add_error_row(struct json_t *report, const gt_heap_error *error);
+/* These two return the row. */
+struct json_t *gt_add_error_row(struct json_t *report, const gt_heap_error *error);
+struct json_t *gt_with_place(struct json_t *row, const gt_call_names *names);
 /* Counts one slab that a partition owns. */
 void gt_add_slab(struct json_t *report, const gt_slab_usage *slab);
 

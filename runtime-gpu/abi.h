@@ -5,6 +5,8 @@
 
 #include "abi/book.h"
 #include "abi/buffers.h"
+#include "abi/checks.h"
+#include "abi/errors.h"
 #include "abi/profile.h"
 #include "abi/shortage.h"
 
@@ -62,6 +64,7 @@ _Static_assert(offsetof(gt_descriptor, region) % 16 == 0, "the heap loads it as 
 typedef struct gt_config {
   uint64_t profile;
   uint64_t shape; /* GT_CHECKED and GT_MOVABLE, for all of its bins */
+  uint64_t needs; /* the GT_NEEDS that its options give */
   uint64_t untyped_token;
   uint64_t first_pointer_token; /* tokens from here up are of types that hold a pointer */
 } gt_config;
@@ -71,6 +74,11 @@ enum { GT_CHECKED_SCALE = 3 };
 static inline uint64_t gt_region_size(uint64_t heap_size, uint32_t needs) {
   uint64_t size = needs & GT_NEEDS_CHECKS ? GT_CHECKED_SCALE * heap_size : heap_size;
   return size < GT_MAX_HEAP_SIZE ? size : GT_MAX_HEAP_SIZE;
+}
+
+static inline uint64_t gt_profile_size(const gt_region *region, uint32_t needs) {
+  return gt_shadow_offset(region->data_bytes, region->twin.slab_count) +
+         (needs & GT_NEEDS_SHADOW ? region->data_bytes : 0);
 }
 
 /* Lays out a region whose size gt_region_size gave. One that was held to the limit has no twin. */

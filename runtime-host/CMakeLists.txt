@@ -9,8 +9,8 @@ endif()
 
 set(attach_sources
   attach/code.c attach/coverage.c attach/device.c attach/election.c attach/ending.c
-  attach/entry_points.c attach/heap.c attach/heap_size.c attach/layout_2.c attach/layout_3.c
-  attach/lock.c attach/modules.c attach/reports.c attach/services.c attach/watch.c
+  attach/entry_points.c attach/errors.c attach/heap.c attach/heap_size.c attach/layout_2.c
+  attach/layout_3.c attach/lock.c attach/modules.c attach/reports.c attach/services.c attach/watch.c
   attach/buffers/allocating.c attach/buffers/copying.c attach/buffers/described.c
   attach/buffers/freeing.c attach/buffers/intercept.c attach/buffers/profile.c
   attach/buffers/quarantine.c attach/buffers/registry.c attach/buffers/stacks.c

@@ -25,4 +25,5 @@ const gt_target gt_target_amdgpu = {
     .constant_space = 4,
     .simulated = true,
     .facts = &gt_amdgpu_facts,
+    .checks = &gt_amdgpu_checks,
 };

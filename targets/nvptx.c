@@ -18,4 +18,5 @@ const gt_target gt_target_nvptx = {
     .global_space = 1,
     .constant_space = 4,
     .facts = &gt_nvptx_facts,
+    .checks = &gt_nvptx_checks,
 };

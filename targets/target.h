@@ -128,6 +128,19 @@ typedef struct gt_facts {
 
 extern const gt_facts gt_amdgpu_facts, gt_nvptx_facts, gt_spirv_facts, gt_directx_facts;
 
+/* What --checked must know of a back end. The texts are patterns with *, between spaces. */
+typedef struct gt_access_rules {
+  unsigned shared_space, private_space;
+  const char *barriers;         /* the intrinsics at which a whole work-group meets */
+  const char *partial_barriers; /* those at which some of its waves do */
+  const char *runtime_pointers; /* those that give memory of the GPU's runtime, which is trusted */
+  const char *runtime_code;     /* the vendor's functions that use it */
+  const char *runtime_barriers; /* those of them that wait for other threads */
+  GT_SPAN_OF(gt_name) untrue_attributes; /* they deny what the checks need */
+} gt_access_rules;
+
+extern const gt_access_rules gt_amdgpu_checks, gt_nvptx_checks;
+
 typedef struct gt_target {
   const char *name;
   GT_SPAN_OF(gt_name) architectures; /* patterns for the first part of a triple */
@@ -142,7 +155,8 @@ typedef struct gt_target {
   bool lacks_weak_linkage, lacks_comdat;
   bool simulated; /* the simulator can run its IR */
 
-  const gt_facts *facts; /* may be NULL */
+  const gt_facts *facts;         /* may be NULL */
+  const gt_access_rules *checks; /* for each target that has a heap */
   const gt_resource_rules *resources;
   GT_SPAN_OF(gt_needed_workaround) workarounds; /* in the order in which they run */
   GT_SPAN_OF(gt_offload_abi) offloads;
@@ -158,6 +172,7 @@ const gt_allocator *gt_find_allocator(const gt_target *target, const char *name)
 /* By its name without the overloaded types; NULL if it has no row. */
 const gt_intrinsics *gt_find_intrinsic(const gt_facts *facts, const char *name);
 const gt_shuffle *gt_find_shuffle(const gt_facts *facts, const char *name);
+bool gt_matches_any(const char *patterns, const char *name);
 bool gt_is_host_call(const gt_facts *facts, const char *name);
 
 #endif

@@ -59,10 +59,11 @@ __global__ void exercise() {
   delete opaque(new (std::nothrow_t{}) int);
   delete[] opaque(new (std::nothrow_t{}) int[n]);
 
-  void *empty[] = {opaque(malloc(0)), allocate(0)};
+  void *empty[] = {opaque(malloc(0)), allocate(0), opaque(operator new(0))};
   assert(empty[0] && empty[1] && empty[0] != empty[1]);
   free(empty[0]);
-  operator delete(empty[1]);
+  free(empty[1]);
+  operator delete(empty[2]);
   free(opaque((void *)nullptr));
   grows_and_shrinks(n);
 }

@@ -66,6 +66,12 @@ LLVMValueRef gt_build_offset(LLVMBuilderRef builder, LLVMTargetDataRef layout, L
                              LLVMTypeRef type);
 /* Puts an empty if and else before an instruction, and gives the branch that ends each. */
 void gt_split_if_else(LLVMValueRef condition, LLVMValueRef before, LLVMValueRef ends[2]);
+/* Copies a range of one block's instructions. The copy runs if the condition holds, which is likely,
+ * and otherwise the originals do. */
+void gt_fork_range(LLVMValueRef condition, LLVMValueRef first, LLVMValueRef last);
+/* Whether an instruction touches no memory, and may run where it would not have. */
+bool gt_is_movable(LLVMValueRef instruction);
+void gt_move_instruction(LLVMValueRef instruction, LLVMValueRef before);
 void gt_drop_poison_promises(LLVMValueRef instruction);
 
 /* module.cpp */
@@ -106,6 +112,8 @@ uint64_t gt_llvm_token(bool split, uint64_t limit, const char *name, size_t leng
                        bool holds_pointer);
 /* "ns::Pool::take" for a mangled name, for free(); NULL for any other. */
 char *gt_demangled_name(const char *name);
+/* The whole of what a symbol stands for, such as "f(int)::count", for free(). */
+char *gt_demangle(const char *name);
 unsigned gt_edit_distance(const char *a, const char *b);
 
 typedef void gt_word_visitor(const char *word, void *context);

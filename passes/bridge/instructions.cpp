@@ -1,9 +1,12 @@
 #include "bridge.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 #include <numeric>
 
@@ -53,6 +56,41 @@ void gt_split_if_else(LLVMValueRef condition, LLVMValueRef before, LLVMValueRef 
                                 &Then, &Else);
   ends[0] = wrap(Then);
   ends[1] = wrap(Else);
+}
+
+void gt_fork_range(LLVMValueRef condition, LLVMValueRef first, LLVMValueRef last) {
+  BasicBlock *Head = unwrap<Instruction>(first)->getParent();
+  BasicBlock *Original = Head->splitBasicBlock(unwrap<Instruction>(first));
+  BasicBlock *Tail = Original->splitBasicBlock(unwrap<Instruction>(last)->getNextNode());
+  ValueToValueMapTy Copies;
+  BasicBlock *Copy = CloneBasicBlock(Original, Copies, "", Head->getParent());
+  Copy->moveAfter(Head);
+  remapInstructionsInBlocks({Copy}, Copies);
+
+  Head->getTerminator()->eraseFromParent();
+  IRBuilder<> Builder(Head);
+  Builder.SetCurrentDebugLocation(unwrap<Instruction>(first)->getDebugLoc());
+  Builder.CreateCondBr(unwrap(condition), Copy, Original,
+                       MDBuilder(Head->getContext()).createLikelyBranchWeights());
+  for (Instruction &Value : *Original) {
+    if (!Value.isUsedOutsideOfBlock(Original))
+      continue;
+    PHINode *Either = PHINode::Create(Value.getType(), 2, "", Tail->begin());
+    Value.replaceUsesOutsideBlock(Either, Original);
+    Either->addIncoming(Copies[&Value], Copy);
+    Either->addIncoming(&Value, Original);
+  }
+}
+
+bool gt_is_movable(LLVMValueRef instruction) {
+  auto *Moved = unwrap<Instruction>(instruction);
+  auto *Call = dyn_cast<CallBase>(Moved);
+  return !Moved->mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(Moved) &&
+         !(Call && Call->isConvergent());
+}
+
+void gt_move_instruction(LLVMValueRef instruction, LLVMValueRef before) {
+  unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(before)->getIterator());
 }
 
 void gt_drop_poison_promises(LLVMValueRef instruction) {

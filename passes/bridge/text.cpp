@@ -26,6 +26,8 @@ char *gt_demangled_name(const char *name) {
   return Demangler.getFunctionName(nullptr, nullptr);
 }
 
+char *gt_demangle(const char *name) { return strdup(demangle(name).c_str()); }
+
 unsigned gt_edit_distance(const char *a, const char *b) {
   return StringRef(a).edit_distance_insensitive(b);
 }

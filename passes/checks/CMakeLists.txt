@@ -1,2 +1,13 @@
 target_sources(gputoken-passes PRIVATE
-  check_accesses.c)
+  accesses.c
+  careful.c
+  check_accesses.c
+  check_early.c
+  checker.c
+  events.c
+  guards.c
+  lookups.c
+  pins.c provenance.c
+  slots.c
+  variables.c
+  variants.c)

@@ -4,6 +4,7 @@
 
 #include "passes/support/pass.h"
 
+bool gt_check_early(gt_pass *pass);
 bool gt_check_accesses(gt_pass *pass);
 
 #endif

@@ -1,6 +1,7 @@
 /* Defines __gputoken_heap, through which the heap's code finds its memory. It starts out pointing
  * at a zeroed region in the code object, so kernels can allocate under a loader that knows
  * nothing of it. Under --attached that region is a few bytes: a heap with no slabs. */
+#include "heap_module.h"
 #include "host_code.h"
 
 #include <llvm-c/Comdat.h>
@@ -29,14 +30,8 @@ static LLVMValueRef initializer(gt_pass *pass, bool needs_heap, LLVMComdatRef co
   const gputoken_options *options = pass->options;
   gt_descriptor descriptor = {.layout = GT_HEAP_LAYOUT,
                               .format = GT_DESCRIPTOR_FORMAT,
-                              .needs = (needs_heap ? GT_NEEDS_HEAP : 0) |
-                                       (options->profile ? GT_NEEDS_PROFILE : 0) |
-                                       (options->checked ? GT_NEEDS_CHECKS : 0) |
-                                       (options->reuse == GT_REUSE_WHEN_FULL ? GT_REUSES_SLABS : 0),
+                              .needs = gt_needs_of(pass) | (needs_heap ? GT_NEEDS_HEAP : 0),
                               .heap_size = options->heap_size};
-  if (options->checked &&
-      LLVMGetModuleFlag(pass->module, GT_STAND_IN_FLAG, strlen(GT_STAND_IN_FLAG)))
-    descriptor.needs |= GT_SKIPS_ACCESSES;
   uint64_t size = EMPTY_REGION;
   if (!options->attached) {
     size = gt_region_size(options->heap_size, descriptor.needs) / GT_GRANULE * GT_GRANULE;
@@ -44,7 +39,7 @@ static LLVMValueRef initializer(gt_pass *pass, bool needs_heap, LLVMComdatRef co
   }
   if (!options->attached && options->profile) {
     descriptor.region.profile = size;
-    size += gt_profile_size(&descriptor.region);
+    size += gt_profile_size(&descriptor.region, descriptor.needs);
   }
 
   uint64_t numbers[WORDS];
@@ -59,13 +54,16 @@ static LLVMValueRef initializer(gt_pass *pass, bool needs_heap, LLVMComdatRef co
   relocate(words, offsetof(gt_descriptor, region.data), region);
   if (descriptor.region.profile)
     relocate(words, offsetof(gt_descriptor, region.profile), region);
+  if (!options->attached && options->profile)
+    relocate(words, offsetof(gt_descriptor, errors),
+             add_zeroes(pass, "__gputoken_errors", sizeof(gt_errors), comdat));
   return LLVMConstStructInContext(pass->context, words, WORDS, false);
 }
 
-static LLVMValueRef add_descriptor(gt_pass *pass, const char *name, bool is_used) {
+static LLVMValueRef add_descriptor(gt_pass *pass, const char *name) {
   LLVMComdatRef comdat =
       pass->target->lacks_comdat ? NULL : LLVMGetOrInsertComdat(pass->module, name);
-  LLVMValueRef value = initializer(pass, is_used || pass->options->relocatable, comdat);
+  LLVMValueRef value = initializer(pass, pass->calls_heap || pass->options->relocatable, comdat);
   LLVMValueRef descriptor = LLVMAddGlobalInAddressSpace(pass->module, LLVMTypeOf(value), "",
                                                         pass->target->constant_space);
   LLVMSetInitializer(descriptor, value);
@@ -92,7 +90,7 @@ bool gt_define_descriptor(gt_pass *pass) {
     return false;
 
   if (!descriptor || descriptor == used)
-    descriptor = add_descriptor(pass, name, used);
+    descriptor = add_descriptor(pass, name);
   if (used) {
     LLVMReplaceAllUsesWith(used, LLVMConstPointerCast(descriptor, LLVMTypeOf(used)));
     LLVMDeleteGlobal(used);

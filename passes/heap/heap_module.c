@@ -1,6 +1,7 @@
 #include "heap_module.h"
 
 #include "bitcode.h"
+#include "passes.h"
 #include "passes/tokens/tokens.h"
 #include "runtime-gpu/abi.h"
 #include "runtime-gpu/abi/entry_points.h"
@@ -9,10 +10,23 @@
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
 
+uint32_t gt_needs_of(const gt_pass *pass) {
+  const gputoken_options *options = pass->options;
+  uint32_t needs = (options->profile ? GT_NEEDS_PROFILE : 0) |
+                   (options->checked ? GT_NEEDS_CHECKS : 0) |
+                   (options->reuse == GT_REUSE_WHEN_FULL ? GT_REUSES_SLABS : 0);
+  if (options->checked && gt_is_stand_in(pass->module))
+    return needs | GT_SKIPS_ACCESSES;
+  return needs | (options->checks & GT_CHECK_UNINITIALIZED ? GT_NEEDS_SHADOW : 0) |
+         (options->checks & GT_CHECK_RACES ? GT_NEEDS_RACES : 0) |
+         (options->checks & GT_CHECK_NAN ? GT_NEEDS_NAN : 0);
+}
+
 static void fold_config(const gt_pass *pass, LLVMModuleRef heap) {
   gt_config config = {.profile = pass->options->profile,
                       .shape = (pass->options->checked ? GT_CHECKED : 0) |
                                (pass->options->reuse == GT_REUSE_WHEN_FULL ? GT_MOVABLE : 0),
+                      .needs = gt_needs_of(pass),
                       .untyped_token = pass->options->fallback,
                       .first_pointer_token = gt_first_pointer_token(pass)};
   uint64_t words[sizeof config / sizeof(uint64_t)];
@@ -48,6 +62,12 @@ LLVMModuleRef gt_load_heap(gt_pass *pass) {
   gt_erase_named_metadata(heap);
   LLVMSetTarget(heap, LLVMGetTarget(pass->module));
   fold_config(pass, heap);
+  /* The files of a relocatable program share these. */
+  GT_FOR_GLOBALS (global, heap) {
+    if (!LLVMIsDeclaration(global) && !gt_is_local(global))
+      LLVMSetLinkage(global,
+                     pass->options->relocatable ? LLVMLinkOnceODRLinkage : LLVMInternalLinkage);
+  }
   GT_FOR_FUNCTIONS (function, heap) {
     if (LLVMIsDeclaration(function))
       continue;
@@ -61,6 +81,7 @@ LLVMModuleRef gt_load_heap(gt_pass *pass) {
 char *gt_specialize(LLVMModuleRef heap, LLVMValueRef entry, const LLVMValueRef *constants) {
   unsigned count = LLVMCountParams(entry);
   GString *name = g_string_new(gt_name_of(entry));
+  g_string_append(name, count ? "" : ".call");
   g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, count);
   unsigned variables = 0;
   for (unsigned i = 0; i < count; i++) {
@@ -86,7 +107,8 @@ char *gt_specialize(LLVMModuleRef heap, LLVMValueRef entry, const LLVMValueRef *
   /* A block that realloc has left in place is not a new one. */
   if (gt_is_pointer(result) && !gt_is_pointer(LLVMTypeOf(LLVMGetParam(entry, 0))))
     gt_add_attribute(function, LLVMAttributeReturnIndex, "noalias");
-  if (LLVMGetTypeKind(result) == LLVMVoidTypeKind && !constants[0])
+  if (LLVMGetTypeKind(result) == LLVMVoidTypeKind && variables && !constants[0] &&
+      gt_is_pointer(types[0]))
     gt_add_attributes(function, 1, "captures(none)");
   g_autoptr(gt_builder) builder = LLVMCreateBuilderInContext(context);
   LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, function, ""));

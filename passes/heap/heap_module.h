@@ -5,9 +5,13 @@
 
 #include "passes/support/pass.h"
 
-/* What check_accesses.c calls, and the attribute of a function that needs no more such calls. */
-#define GT_CHECK_NAME "__gputoken_check_access"
+/* passes/checks/ calls the runtime's __gputoken_NAME as this and NAME. */
+#define GT_CHECK_PREFIX "gputoken.check."
+/* The attribute of a function that needs no more such calls. */
 #define GT_CHECKED_MARK "gputoken-checked"
+
+/* The GT_NEEDS bits that a module's options give. */
+uint32_t gt_needs_of(const gt_pass *pass);
 
 /* NULL after an error. */
 LLVMModuleRef gt_load_heap(gt_pass *pass);

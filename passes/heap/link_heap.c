@@ -1,5 +1,5 @@
-/* Sends every allocation and free, with or without a token, to our heap. Only the heap's code is
- * optimized; the user's functions change only at these calls. */
+/* Sends every allocation and free, with or without a token, to our heap, and every call that
+ * --checked has made to the checks. Only the runtime's code is optimized. */
 #include "heap_module.h"
 #include "passes.h"
 #include "passes/tokens/entry_points.h"
@@ -18,16 +18,13 @@ typedef enum role {
   ROLE_alignment = 'a',
   ROLE_block = 'b',
   ROLE_result = 'o',
-  ROLE_base = 'p',
-  ROLE_address = 'd',
-  ROLE_writes = 'm',
   ROLE_token = 't',
   ROLE_fixed = 'f',
   ROLE_site = 'w',
 } role;
 
 /* A function with more instructions than INLINE_LIMIT is inlined only if it has one caller. */
-enum { MAX_PARAMETERS = 6, INLINE_LIMIT = 100 };
+enum { MAX_PARAMETERS = 8, INLINE_LIMIT = 100 };
 
 typedef struct entry_point {
   const char *name;
@@ -49,8 +46,8 @@ static const entry_point *const entry_points[] = {
 
 typedef struct heap_call {
   LLVMValueRef call;
-  const entry_point *entry_point;
-  gt_entry entry; /* what the user's code called; zero for a check */
+  const entry_point *entry_point; /* NULL for a check */
+  gt_entry entry;                 /* what the user's code called */
   char *function; /* the entry point as it was specialized for this call's constants */
   LLVMValueRef arguments[MAX_PARAMETERS];
   unsigned argument_count;
@@ -87,6 +84,7 @@ static GHashTable *find_allocators(gt_pass *pass) {
 static void add_call(gt_pass *pass, GArray *calls, LLVMValueRef call, const gt_entry *entry) {
   gt_operation operation = entry->allocator->operation;
   assert(operation < G_N_ELEMENTS(entry_points) && "the heap serves no foreign allocator");
+  pass->calls_heap = true;
   if (gt_fits_entry(pass, *entry, gt_type_of_call(call, NULL), false))
     g_array_append_vals(calls, &(heap_call){call, entry_points[operation], *entry}, 1);
   else
@@ -95,15 +93,19 @@ static void add_call(gt_pass *pass, GArray *calls, LLVMValueRef call, const gt_e
              gt_name_of(LLVMGetCalledValue(call)));
 }
 
-static GArray *find_calls(gt_pass *pass, GHashTable *entries, LLVMValueRef checker) {
+static bool is_check(LLVMValueRef function) {
+  return g_str_has_prefix(gt_name_of(function), GT_CHECK_PREFIX);
+}
+
+static GArray *find_calls(gt_pass *pass, GHashTable *entries) {
   GArray *calls = g_array_new(false, false, sizeof(heap_call));
   GT_FOR_FUNCTIONS (function, pass->module) {
     GT_FOR_CALLS (call, function) {
       const gt_entry *entry = g_hash_table_lookup(entries, LLVMGetCalledValue(call));
       if (entry)
         add_call(pass, calls, call, entry);
-      else if (LLVMGetCalledValue(call) == checker)
-        g_array_append_vals(calls, &(heap_call){call, &heap_check}, 1);
+      else if (is_check(LLVMGetCalledValue(call)))
+        g_array_append_vals(calls, &(heap_call){call}, 1);
     }
   }
   return calls;
@@ -114,10 +116,8 @@ static LLVMValueRef argument_for(gt_pass *pass, const heap_call *site, unsigned 
   LLVMTypeRef i64 = LLVMInt64TypeInContext(pass->context);
   role role = site->entry_point->parameters[parameter];
   if (role == ROLE_site)
-    return pass->options->profile ? gt_profile_site(pass, site->call) : LLVMConstNull(i64);
-  /* check_accesses.c passes the other arguments in the heap's own order. */
-  if (!site->entry.allocator)
-    return LLVMGetOperand(site->call, parameter);
+    return pass->options->profile ? gt_profile_site(pass, site->call, site->entry.allocator)
+                                  : LLVMConstNull(i64);
 
   const char *letters = site->entry.allocator->parameters;
   const char *given = strchr(letters, (int)role);
@@ -151,6 +151,20 @@ static void specialize(gt_pass *pass, LLVMModuleRef heap, heap_call *site) {
     fixed &= constants[i] || gt_is_pointer(type);
   }
   site->function = gt_specialize(heap, entry, constants);
+}
+
+/* A check has the runtime's own arguments. They vary too much for copies to pay. */
+static void pass_through(gt_pass *pass, LLVMModuleRef heap, heap_call *site) {
+  const char *called = gt_name_of(LLVMGetCalledValue(site->call));
+  g_autofree char *name = g_strconcat(GT_SYMBOL_PREFIX, called + strlen(GT_CHECK_PREFIX), NULL);
+  LLVMValueRef entry = LLVMGetNamedFunction(heap, name);
+  site->argument_count = LLVMGetNumArgOperands(site->call);
+  assert(entry && LLVMCountParams(entry) == site->argument_count);
+  gt_build_before(pass->builder, site->call);
+  for (unsigned i = 0; i < site->argument_count; i++)
+    site->arguments[i] =
+        gt_coerce(pass->builder, LLVMGetOperand(site->call, i), LLVMTypeOf(LLVMGetParam(entry, i)));
+  site->function = gt_specialize(heap, entry, (LLVMValueRef[MAX_PARAMETERS]){0});
 }
 
 static bool controls_convergence(LLVMValueRef function) {
@@ -232,22 +246,55 @@ static unsigned size_of(LLVMValueRef function) {
   return size;
 }
 
-static void inline_where_it_pays(LLVMValueRef function) {
+/* Adds each function that it inlines into to `hosts`, if that is given. */
+static void inline_where_it_pays(LLVMValueRef function, GHashTable *hosts) {
   g_autoptr(GPtrArray) calls = gt_calls_to(function);
   if (calls->len > 1 && size_of(function) > INLINE_LIMIT)
     return;
-  for (unsigned i = 0; i < calls->len; i++)
-    if (!gt_has_attribute(calls->pdata[i], GT_FUNCTION_INDEX, "noinline") &&
-        !gt_has_attribute(gt_function_of(calls->pdata[i]), GT_FUNCTION_INDEX, "optnone"))
-      gt_inline_call(calls->pdata[i]);
+  for (unsigned i = 0; i < calls->len; i++) {
+    LLVMValueRef caller = gt_function_of(calls->pdata[i]);
+    if (gt_has_attribute(calls->pdata[i], GT_FUNCTION_INDEX, "noinline") ||
+        gt_has_attribute(caller, GT_FUNCTION_INDEX, "optnone"))
+      continue;
+    gt_inline_call(calls->pdata[i]);
+    if (hosts)
+      g_hash_table_add(hosts, caller);
+  }
   if (!LLVMGetFirstUse(function))
     LLVMDeleteFunction(function);
+}
+
+static void remove_string_attribute(LLVMValueRef function, const char *key) {
+  LLVMRemoveStringAttributeAtIndex(function, GT_FUNCTION_INDEX, key, (unsigned)strlen(key));
 }
 
 static void remove_untrue_attributes(gt_pass *pass) {
   GT_FOR_FUNCTIONS (function, pass->module) {
     GT_FOR_ROWS (gt_name, key, pass->target->untrue_with_heap)
-      LLVMRemoveStringAttributeAtIndex(function, GT_FUNCTION_INDEX, *key, (unsigned)strlen(*key));
+      remove_string_attribute(function, *key);
+    if (!pass->options->checked)
+      continue;
+    GT_FOR_ROWS (gt_name, key, pass->target->checks->untrue_attributes)
+      remove_string_attribute(function, *key);
+  }
+}
+
+/* A lookup of bounds gives several words, and most callers want only some. */
+static void inline_runtime(gt_pass *pass, const GArray *calls) {
+  g_autoptr(GHashTable) reopened = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) with_checks = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < calls->len; i++) {
+    const heap_call *site = &g_array_index(calls, heap_call, i);
+    if (!g_hash_table_add(done, site->function))
+      continue;
+    LLVMValueRef function = LLVMGetNamedFunction(pass->module, site->function);
+    reopen_callers(function, reopened);
+    inline_where_it_pays(function, site->entry_point ? NULL : with_checks);
+  }
+  GT_FOR_FUNCTIONS (function, pass->module) {
+    if (g_hash_table_contains(with_checks, function))
+      gt_tidy_function(function, "early-cse,adce,simplifycfg<no-speculate-blocks>");
   }
 }
 
@@ -258,21 +305,14 @@ static void link_for(gt_pass *pass, GArray *calls) {
   LLVMValueRef like = gt_function_of(g_array_index(calls, heap_call, 0).call);
   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
   for (unsigned i = 0; i < calls->len; i++) {
-    specialize(pass, heap, &g_array_index(calls, heap_call, i));
-    g_ptr_array_add(names, g_array_index(calls, heap_call, i).function);
+    heap_call *site = &g_array_index(calls, heap_call, i);
+    (site->entry_point ? specialize : pass_through)(pass, heap, site);
+    g_ptr_array_add(names, site->function);
   }
   if (!gt_link_specialized(pass, heap, like))
     return;
-
   redirect(pass, calls);
-  g_autoptr(GHashTable) reopened = g_hash_table_new(NULL, NULL);
-  g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
-  for (unsigned i = 0; i < names->len; i++) {
-    if (!g_hash_table_add(done, names->pdata[i]))
-      continue;
-    reopen_callers(LLVMGetNamedFunction(pass->module, names->pdata[i]), reopened);
-    inline_where_it_pays(LLVMGetNamedFunction(pass->module, names->pdata[i]));
-  }
+  inline_runtime(pass, calls);
   remove_untrue_attributes(pass);
   pass->resolved_calls = true;
 }
@@ -281,14 +321,13 @@ bool gt_link_heap(gt_pass *pass) {
   if (!gt_uses_heap(pass))
     return false;
   g_autoptr(GHashTable) entries = find_allocators(pass);
-  LLVMValueRef checker = LLVMGetNamedFunction(pass->module, GT_CHECK_NAME);
-  g_autoptr(GArray) calls = find_calls(pass, entries, checker);
+  g_autoptr(GArray) calls = find_calls(pass, entries);
   if (calls->len && !pass->diagnostics->errors)
     link_for(pass, calls);
   GT_FOR_FUNCTIONS (function, pass->module) {
-    if ((function == checker || g_hash_table_contains(entries, function)) &&
+    if ((is_check(function) || g_hash_table_contains(entries, function)) &&
         !LLVMGetFirstUse(function))
       LLVMDeleteFunction(function);
   }
-  return g_hash_table_size(entries) || checker;
+  return g_hash_table_size(entries) || calls->len;
 }

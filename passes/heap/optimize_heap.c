@@ -65,12 +65,13 @@ static void load_region_once(const gt_pass *pass, LLVMModuleRef heap, LLVMValueR
 }
 
 /* The heap says which of its functions are worth a call. Even those are inlined where they have one
- * caller, since a call costs a kernel registers, and often scratch memory. */
+ * caller, since a call costs a kernel registers, and often scratch memory. Cold ones never are. */
 static bool inline_single_calls(LLVMModuleRef heap) {
   bool marked = false;
   GT_FOR_FUNCTIONS (function, heap) {
     LLVMUseRef use = LLVMGetFirstUse(function);
-    if (!gt_is_local(function) || !use || LLVMGetNextUse(use))
+    if (!gt_is_local(function) || !use || LLVMGetNextUse(use) ||
+        gt_has_attribute(function, GT_FUNCTION_INDEX, "cold"))
       continue;
     gt_remove_attribute(function, GT_FUNCTION_INDEX, "noinline");
     gt_add_attribute(function, GT_FUNCTION_INDEX, "alwaysinline");

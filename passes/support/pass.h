@@ -21,6 +21,7 @@ typedef struct gt_pass {
   bool repeat;            /* the user has been told already of what was left alone */
   bool second_look;       /* a compiler's last hook, which sees what its last but one did */
   bool resolved_calls;    /* calls of unknown functions have been defined or removed */
+  bool calls_heap;        /* the module allocates or frees, and the heap has been linked for it */
 } gt_pass;
 
 static inline bool gt_uses_heap(const gt_pass *pass) {

@@ -9,8 +9,6 @@
  *   result                   where the new block's address goes
  *   token                    the token of the block's type
  *   fixed                    whether every number before this parameter is a constant
- *   base, address, writes    an access: the pointer that its address is derived from, that address,
- *                            and whether it changes memory
  *   site                     the call's type and source line under --profile, and otherwise null */
 #ifndef GPUTOKEN_RUNTIME_ABI_ENTRY_POINTS_H
 #define GPUTOKEN_RUNTIME_ABI_ENTRY_POINTS_H
@@ -38,11 +36,41 @@
         P(void *, block), P(uint64_t, count), P(uint64_t, size), P(uint64_t, token),               \
         P(gt_site_ref, site))                                                                      \
   ENTRY(void, release,                                                                             \
-        P(void *, block), P(gt_site_ref, site))                                                    \
-  /* Under --checked: returns how many of the access's bytes may be touched. */                    \
-  ENTRY(uint64_t, check,                                                                           \
-        P(uintptr_t, base), P(uintptr_t, address), P(uint64_t, size), P(bool, writes),             \
-        P(gt_site_ref, site))
+        P(void *, block), P(gt_site_ref, site))
+
+/* What passes/checks/ calls under --checked, with arguments of its own. abi/checks.h defines anchors,
+ * tags, shapes, slots and events, and lists the words that some of these return. */
+#define GT_CHECK_ENTRY_POINTS(ENTRY, P)                                                            \
+  ENTRY(gt_words, map, void)                                                                       \
+  ENTRY(gt_words, bounds, P(uintptr_t, anchor), P(uint64_t, tag))                                  \
+  ENTRY(gt_words, buffer_bounds, P(uintptr_t, anchor), P(uintptr_t, recent))                       \
+  ENTRY(gt_words, block_bounds,                                                                    \
+        P(uintptr_t, anchor), P(uintptr_t, data), P(uint64_t, data_bytes), P(uintptr_t, notes))    \
+  ENTRY(uint64_t, dynamic_size, P(uintptr_t, anchor))                                              \
+  /* Returns the address to use, which for a bad access is a harmless one. */                      \
+  ENTRY(uintptr_t, check,                                                                          \
+        P(uintptr_t, anchor), P(uint64_t, tag), P(uintptr_t, address), P(uint32_t, shape),         \
+        P(gt_site_ref, site))                                                                      \
+  /* These two return how many of the bytes may be touched. */                                     \
+  ENTRY(uint64_t, check_fill,                                                                      \
+        P(uintptr_t, anchor), P(uint64_t, tag), P(uintptr_t, address), P(uint64_t, size),          \
+        P(gt_site_ref, site))                                                                      \
+  ENTRY(uint64_t, check_copy,                                                                      \
+        P(uintptr_t, anchor), P(uint64_t, tag), P(uintptr_t, address), P(uintptr_t, from_anchor),  \
+        P(uint64_t, from_tag), P(uintptr_t, from), P(uint64_t, size), P(gt_site_ref, site))        \
+  /* Reports an access to a variable that the caller has found to be outside it. */                \
+  ENTRY(void, refuse,                                                                              \
+        P(uint64_t, tag), P(uint64_t, offset), P(uint32_t, shape), P(gt_site_ref, site))           \
+  ENTRY(void, let_through, P(gt_site_ref, site))                                                   \
+  /* A store and a load of a pointer, at an address that may have a slot. */                       \
+  ENTRY(void, remember,                                                                            \
+        P(uintptr_t, anchor), P(uint64_t, tag), P(uintptr_t, address), P(uintptr_t, pointer),      \
+        P(uintptr_t, its_anchor), P(uint64_t, its_tag))                                            \
+  ENTRY(gt_words, recall,                                                                          \
+        P(uintptr_t, anchor), P(uint64_t, tag), P(uintptr_t, address), P(uintptr_t, pointer))      \
+  ENTRY(void, enter_kernel, void)                                                                  \
+  ENTRY(void, leave_kernel, void)                                                                  \
+  ENTRY(void, note_event, P(uint32_t, event))
 // clang-format on
 
 /* The heap declares them with GT_ENTRY_POINTS(GT_PROTOTYPE, GT_PARAMETER). */

@@ -1,6 +1,6 @@
 /* What --profile keeps in device memory. It is not counted in the heap's size.
  *
- *   | records, counters and names | a note for each granule of data | places in the twin | */
+ *   | records, counters and names | a note for each granule of data | places in the twin | shadow | */
 #ifndef GPUTOKEN_RUNTIME_ABI_PROFILE_H
 #define GPUTOKEN_RUNTIME_ABI_PROFILE_H
 
@@ -8,35 +8,50 @@
 
 enum { GT_PROFILE_RECORDS = 1 << 14, GT_PROFILE_TEXT = 2 << 20 };
 
-/* A call of the heap in the source. "TYPE\0FILE\0" follows it. */
+typedef enum gt_site_sort {
+  /* An allocation or a free. Each of the three has its own partner. PTX does not tell them apart. */
+  GT_SORT_UNKNOWN,
+  GT_SORT_MALLOC,
+  GT_SORT_NEW,
+  GT_SORT_NEW_ARRAY,
+  /* A variable. */
+  GT_SORT_GLOBAL,
+  GT_SORT_SHARED,
+  GT_SORT_DYNAMIC_SHARED,
+  GT_SORT_LOCAL,
+  GT_SORT_LOCAL_WITH_SLOTS,
+} gt_site_sort;
+
+/* A call of the heap, an access or a variable in the source. "TYPE\0FILE\0" follows it, where a
+ * variable has its name for a type. */
 typedef struct gt_site {
   uint64_t id, type_id;
+  uint64_t size; /* of a variable, or of the type that a delete names; otherwise 0 */
   uint32_t line, text_size;
+  uint32_t sort, reserved;
 } gt_site;
 
 enum {
   GT_RECORD_TYPE,
   GT_RECORD_SITE,
   GT_RECORD_FREE, /* only names a place in the source */
-  GT_RECORD_INVALID_FREE,
-  GT_RECORD_DOUBLE_FREE,
-  GT_RECORD_OVERFLOW,
-  GT_RECORD_USE_AFTER_FREE,
   GT_RECORD_KINDS
 };
 
-/* Names a type, a site or an error. */
+/* Names a type or a site. */
 typedef struct gt_record {
   uint64_t key, token;
-  uint32_t kind, line;
-  uint32_t text;   /* the offset of the site's text plus one, or 0 if there was no room */
-  uint32_t parent; /* a site's type; an error's allocation site */
-  uint32_t freer;  /* where an error's block was freed, or 0 */
-  uint32_t reserved;
+  uint32_t line;
+  uint32_t text; /* the offset of the site's text plus one, or 0 if there was no room */
+  uint32_t text_size;
+  uint32_t parent;    /* a site's type */
+  uint32_t has_views; /* device code has kept a pointer outside one of this site's blocks */
+  uint8_t kind, sort;
+  uint16_t reserved;
 } gt_record;
 
 /* A record's counters lie in separate arrays, since atomics on neighbouring words queue. Only a
- * site has the first three, and a type's are the sums of its sites'. An error has a count.
+ * site has the first three, and a type's are the sums of its sites'.
  *
  * Live bytes can only peak just before a free, so it is a free that raises `peak_bytes`. The true
  * peak is the greater of that and `live_bytes`. */
@@ -52,7 +67,9 @@ typedef struct gt_profile {
 /* A note follows for each granule of data. A block's is at its first granule, where it has the flag
  * FIRST. A checked block has it at every other granule too.
  *
- *   | live | checked | its site's record | first | the byte at which it ends, or its freer's record | */
+ *   | live | checked | its site's record | first | the byte at which it ends |
+ *
+ * Once the block is freed, its first place and the record of its free stand in place of its end. */
 #define GT_NOTE_LIVE (UINT64_C(1) << 63)
 #define GT_NOTE_CHECKED (UINT64_C(1) << 62)
 #define GT_NOTE_FIRST (UINT64_C(1) << 47)
@@ -65,12 +82,21 @@ static inline uint32_t gt_note_site(uint64_t note) {
   return (uint32_t)(note >> GT_NOTE_SITE_SHIFT) % GT_PROFILE_RECORDS;
 }
 static inline uint64_t gt_note_end(uint64_t note) { return note % GT_NOTE_FIRST; }
+static inline uint32_t gt_freed_place(uint64_t note) { return (uint32_t)note; }
+static inline uint32_t gt_freed_by(uint64_t note) { return (uint32_t)(gt_note_end(note) >> 32); }
+static inline uint64_t gt_freed_note(uint64_t note, uint32_t place, uint32_t freer) {
+  return ((note & ~GT_NOTE_LIVE) - gt_note_end(note)) | (uint64_t)freer << 32 | place;
+}
+GT_STATIC_ASSERT((uint64_t)GT_PROFILE_RECORDS << 32 <= GT_NOTE_FIRST,
+                 "a freer fits below the flag");
 
-/* A checked block has at least two granules, so a place in the twin is kept for every other one. */
-static inline uint64_t gt_profile_size(const gt_region *region) {
-  uint64_t granules = region->data_bytes / GT_GRANULE;
-  uint64_t twin_places = region->twin.slab_count ? granules / 2 : 0;
-  return sizeof(gt_profile) + granules * sizeof(uint64_t) + twin_places * sizeof(uint32_t);
+/* Where the shadow starts, if there is one: a byte for each byte of data, as a buffer has. A checked
+ * block has at least two granules, so a place in the twin is kept for every other one. */
+static inline uint64_t gt_shadow_offset(uint64_t data_bytes, bool has_twin) {
+  uint64_t granules = data_bytes / GT_GRANULE;
+  uint64_t twin_places = has_twin ? granules / 2 : 0;
+  uint64_t end = sizeof(gt_profile) + granules * sizeof(uint64_t) + twin_places * sizeof(uint32_t);
+  return (end + GT_GRANULE - 1) / GT_GRANULE * GT_GRANULE;
 }
 
 #endif

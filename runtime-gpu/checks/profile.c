@@ -2,12 +2,10 @@
  * profile, so a loader needs nothing but this memory to write the report. */
 #include "profile.h"
 
-#include "runtime-gpu/heap/blocks.h"
+#include "frees.h"
 #include "runtime-gpu/heap/keys.h"
 
 enum { MAX_PROBES = 256 };
-
-static GT_GLOBAL gt_record *record_at(uint32_t index) { return &gt_heap_profile()->records[index]; }
 
 static uint32_t copy_text(gt_site_ref site) {
   uint32_t offset = GT_ADD(&gt_heap_profile()->text_used, site->text_size, RELAXED);
@@ -25,9 +23,11 @@ static uint64_t key_of(gt_site_ref site, uint32_t kind, uint64_t token, uint32_t
 
 static GT_OUTLINE void fill_in(uint32_t index, gt_site_ref site, uint32_t kind, uint64_t token,
                                uint32_t parent) {
-  GT_GLOBAL gt_record *record = record_at(index);
+  GT_GLOBAL gt_record *record = gt_record_at(index);
   record->token = token;
-  record->kind = kind;
+  record->kind = (uint8_t)kind;
+  record->sort = (uint8_t)site->sort;
+  record->text_size = site->text_size;
   record->line = site->line;
   GT_STORE(&record->parent, parent);
   record->text = copy_text(site);
@@ -38,7 +38,7 @@ static uint32_t find_record(gt_site_ref site, uint32_t kind, uint64_t token, uin
   uint64_t key = key_of(site, kind, token, parent);
   for (uint32_t probe = 0; probe < MAX_PROBES; probe++) {
     uint32_t index = 1 + ((gt_hash(key) >> 12) + probe) % (GT_PROFILE_RECORDS - 1);
-    gt_claim claim = gt_claim_key(&record_at(index)->key, index, key, false);
+    gt_claim claim = gt_claim_key(&gt_record_at(index)->key, index, key, false);
     if (GT_RARELY(claim.is_maker))
       fill_in(index, site, kind, token, parent);
     if (claim.key == key)
@@ -86,7 +86,7 @@ static void count_free(uint32_t site, uint64_t size) {
   GT_ADD(&gt_heap_profile()->frees[site], gt_group_size(group), RELAXED);
   lower_live_bytes(site, bytes);
   if (site)
-    lower_live_bytes(GT_LOAD_ONCE_SET(&record_at(site)->parent), bytes);
+    lower_live_bytes(GT_LOAD_ONCE_SET(&gt_record_at(site)->parent), bytes);
 }
 
 /* A checked block has its note at each further granule, and at the gap that follows it. */
@@ -101,56 +101,35 @@ GT_OUTLINE void gt_count_allocation(gt_site_ref site, uint64_t token, uint32_t p
   uint32_t type = find_record(site, GT_RECORD_TYPE, token, 0);
   uint32_t index = type ? find_record(site, GT_RECORD_SITE, token, type) : 0;
   /* A free may need the parent before the record's maker has written it. */
-  if (index && !GT_LOAD_ONCE_SET(&record_at(index)->parent))
-    GT_STORE(&record_at(index)->parent, type);
+  if (index && !GT_LOAD_ONCE_SET(&gt_record_at(index)->parent))
+    GT_STORE(&gt_record_at(index)->parent, type);
   if (place != GT_NONE) {
     uint64_t note = GT_NOTE_LIVE | GT_NOTE_FIRST | (gt_checking() ? GT_NOTE_CHECKED : 0) |
                     (uint64_t)index << GT_NOTE_SITE_SHIFT | ((uint64_t)place * GT_GRANULE + size);
     GT_STORE(gt_note_at(place), note);
     spread_note(place, size, note);
+    /* The program may hand the block to another lane with no fence of its own. */
+    if (gt_checking())
+      GT_FENCE_DEVICE(RELEASE);
   }
   count_allocation(index, index ? type : 0, size, place == GT_NONE);
 }
 
-/* All lanes that make one mistake, at one line and with blocks from one line, share a record. */
-GT_OUTLINE void gt_report_error(gt_site_ref site, uint32_t kind, uint64_t note) {
-  uint32_t index = find_record(site, kind, 0, gt_note_site(note));
-  if (!index)
-    return;
-  GT_ADD(&gt_heap_profile()->counts[index], 1, RELAXED);
-  if (!(note & GT_NOTE_LIVE))
-    GT_STORE(&record_at(index)->freer, (uint32_t)gt_note_end(note));
-}
-
-static bool starts_live_block(const void *block, uint64_t note) {
-  return (uintptr_t)block % GT_GRANULE == 0 && note & GT_NOTE_FIRST && note & GT_NOTE_LIVE;
-}
-
-/* For an address whose note is not that of a live block. Code that was built without --profile leaves
- * no note, so its blocks are judged by the book alone. */
-static GT_OUTLINE bool judge_without_note(gt_site_ref site, const void *block, uint64_t note) {
-  bool aligned = gt_is_in_heap((uintptr_t)block) && (uintptr_t)block % GT_GRANULE == 0;
-  if (aligned && gt_heap_profile()->partial & GT_NEEDS_PROFILE &&
-      gt_is_live_block(GT_HEAP, gt_place_of((uintptr_t)block)))
-    return true;
-  bool again = aligned && note & GT_NOTE_FIRST;
-  gt_report_error(site, again ? GT_RECORD_DOUBLE_FREE : GT_RECORD_INVALID_FREE, note);
-  return false;
-}
-
 bool gt_check_block(gt_site_ref site, const void *block) {
   uint64_t note = gt_note_of((uintptr_t)block);
-  return starts_live_block(block, note) || judge_without_note(site, block, note);
+  return gt_starts_live_block(block, note) || gt_judge_without_note(site, block, note);
 }
 
 /* Of lanes that free one block together, only one finds its note live. */
 GT_OUTLINE bool gt_count_free(gt_site_ref site, const void *block) {
   uint32_t place = gt_place_of((uintptr_t)block);
   uint64_t note = gt_note_of((uintptr_t)block);
-  uint64_t freed = (note & ~GT_NOTE_LIVE) - gt_note_end(note) +
-                   (gt_checking() ? find_record(site, GT_RECORD_FREE, 0, 0) : 0);
-  if (!starts_live_block(block, note) || !GT_CAS(gt_note_at(place), &note, freed, RELAXED))
-    return judge_without_note(site, block, note);
+  uint32_t freer = gt_checking() ? find_record(site, GT_RECORD_FREE, 0, 0) : 0;
+  uint64_t freed = gt_freed_note(note, place, freer);
+  if (!gt_starts_live_block(block, note) || !GT_CAS(gt_note_at(place), &note, freed, RELAXED))
+    return gt_judge_without_note(site, block, note);
+  if (gt_checking())
+    gt_check_partner(site, block, note);
   uint64_t size = gt_note_end(note) - (uint64_t)place * GT_GRANULE;
   spread_note(place, size, freed);
   count_free(gt_note_site(note), size);

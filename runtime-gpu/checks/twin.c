@@ -1,7 +1,7 @@
 #include "twin.h"
 
-#include "profile.h"
 #include "runtime-gpu/heap/blocks.h"
+#include "written.h"
 
 #define TWIN (&GT_REGION.twin)
 
@@ -20,7 +20,10 @@ static GT_GLOBAL uint32_t *twin_place_of(uint32_t place) {
 /* A checked block is followed by a granule that belongs to nobody. */
 static uint32_t allocate_with_gap(uint64_t size, uint64_t alignment, uint64_t token, bool fixed) {
   uint64_t padded = size <= GT_MAX_HEAP_SIZE ? (size ? size : 1) + GT_GRANULE : size;
-  return gt_allocate(GT_HEAP, padded, alignment, token, fixed);
+  uint32_t place = gt_allocate(GT_HEAP, padded, alignment, token, fixed);
+  if (place != GT_NONE)
+    gt_mark_unwritten(place, padded);
+  return place;
 }
 
 static GT_OUTLINE void release(gt_heap heap, uint32_t place) { gt_release(heap, place); }
@@ -46,6 +49,8 @@ void gt_release_checked(uint32_t place) {
 
 uint32_t gt_move_checked(uint32_t place, uint64_t size, uint64_t token) {
   uint32_t moved = allocate_with_gap(size, GT_GRANULE, token, false);
+  if (moved != GT_NONE)
+    gt_move_written(moved, place, size);
   if (moved == GT_NONE || !has_twin())
     return moved;
   uint32_t in_twin = gt_find_room(TWIN, *twin_place_of(place), size, token);

@@ -46,6 +46,7 @@
 #define GT_XOR(at, value, order) GT_ATOMIC(fetch_xor, __ATOMIC_##order, at, value)
 #define GT_MAX(at, value, order) GT_ATOMIC(fetch_max, __ATOMIC_##order, at, value)
 #define GT_CAS(at, expected, value, order) GT_ATOMIC_CAS(at, expected, value, __ATOMIC_##order)
+#define GT_FENCE_DEVICE(order) __scoped_atomic_thread_fence(__ATOMIC_##order, __MEMORY_SCOPE_DEVICE)
 
 /* Loads a word that is written once. Only a zero can be stale. */
 #define GT_LOAD_ONCE_SET(at)                                                                       \

@@ -1,4 +1,5 @@
 # The same heap source on the host: at full speed, under ThreadSanitizer, and on a model of warps.
+add_compile_options(-Wno-psabi) # the checks return vectors, as suits a GPU
 add_library(heap-threads OBJECT race_test.cpp)
 add_library(heap-threads-tsan OBJECT race_test.cpp)
 add_library(heap-model OBJECT warp_test.cpp warps.c)

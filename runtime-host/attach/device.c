@@ -38,6 +38,7 @@ void gt_close_device(gt_device *device) {
   while (device->attachments)
     gt_detach_code(device, device->attachments->owner);
   gt_forget_context(device->link.context);
+  gt_close_errors(&device->errors);
   free(device->name);
   free(device);
 }
@@ -126,7 +127,8 @@ static hipError_t write_descriptor(const gt_device *device, const gt_attachment 
   const gt_layout *layout = attachment->heap->layout;
   if (layout->tells_of_shortage) {
     uint64_t addresses[] = {(uintptr_t)device->tally, device->notice,
-                            device->buffers ? (uintptr_t)device->buffers->memory : 0};
+                            device->buffers ? (uintptr_t)device->buffers->memory : 0,
+                            (uintptr_t)device->errors.on_device};
     GT_TRY(gt_write(&device->link, attachment->address + offsetof(gt_descriptor, tally), addresses,
                     sizeof addresses));
   }
@@ -160,6 +162,10 @@ static hipError_t update(gt_device *device, gt_heap *heap) {
     if (!device->watch)
       device->watch = gt_start_watch(device->link.context.device, heap->size, &device->notice);
     gt_set_watched_size(device->watch, heap->size);
+  }
+  if (heap->layout == &gt_layout_3 && heap->needs & GT_NEEDS_PROFILE && !device->errors.on_device) {
+    GT_TRY(gt_open_errors(&device->link, &device->errors));
+    outdate_descriptors(device, heap);
   }
   bool has_moved = heap->memory != before.memory || heap->profile != before.profile;
   for (gt_attachment *each = device->attachments; each; each = each->next) {

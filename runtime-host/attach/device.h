@@ -3,6 +3,7 @@
 #ifndef GPUTOKEN_ATTACH_DEVICE_H
 #define GPUTOKEN_ATTACH_DEVICE_H
 
+#include "errors.h"
 #include "heap.h"
 #include "watch.h"
 
@@ -24,6 +25,7 @@ typedef struct gt_device {
   uint64_t notice;
 
   struct gt_table *buffers; /* once there is checked code */
+  gt_error_table errors;    /* once there is code with a profile */
 
   struct gt_device *next;
 } gt_device;

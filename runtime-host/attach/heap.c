@@ -10,7 +10,7 @@
 void gt_add_user(gt_heap *heap, uint32_t needs, uint64_t size) {
   heap->needs |= needs;
   if (needs & GT_NEEDS_HEAP)
-    heap->lacks |= ~needs & (GT_NEEDS_PROFILE | GT_NEEDS_CHECKS);
+    heap->lacks |= ~needs & (GT_NEEDS_PROFILE | GT_NEEDS_CHECKS | GT_NEEDS_SHADOW);
   if (size > heap->built_size)
     heap->built_size = size;
 }

@@ -19,7 +19,7 @@ static gt_region region_of(const gt_any_region *any) {
 static gt_extent lay_out(gt_any_region *any, uint64_t base, uint64_t size, uint32_t needs) {
   gt_region region = gt_lay_out_region_for(base, size, needs);
   memcpy(any, &region, sizeof region);
-  return (gt_extent){region.book, region.data, region.data_bytes, gt_profile_size(&region)};
+  return (gt_extent){region.book, region.data, region.data_bytes, gt_profile_size(&region, needs)};
 }
 
 static void set_profile(gt_any_region *any, uint64_t address) {
@@ -105,11 +105,6 @@ static gt_call_names names_of(const gt_profile *profile, uint32_t index) {
 }
 
 static void add_record(const gt_profile *profile, uint32_t index, json_t *report) {
-  static const char *const errors[GT_RECORD_KINDS] = {[GT_RECORD_INVALID_FREE] = "invalid-free",
-                                                      [GT_RECORD_DOUBLE_FREE] = "double-free",
-                                                      [GT_RECORD_OVERFLOW] = "overflow",
-                                                      [GT_RECORD_USE_AFTER_FREE] =
-                                                          "use-after-free"};
   const gt_record *record = &profile->records[index];
   gt_call_names names = names_of(profile, index);
   gt_counters counters = {record->token,
@@ -118,17 +113,10 @@ static void add_record(const gt_profile *profile, uint32_t index, json_t *report
                           profile->failed[index],
                           profile->live_bytes[index],
                           MAX(profile->peak_bytes[index], profile->live_bytes[index])};
-  if (record->kind == GT_RECORD_TYPE) {
+  if (record->kind == GT_RECORD_TYPE)
     gt_add_type_row(report, index ? &names : NULL, &counters);
-  } else if (record->kind == GT_RECORD_SITE) {
+  else if (record->kind == GT_RECORD_SITE)
     gt_add_site_row(report, &names, &counters);
-  } else if (record->kind < GT_RECORD_KINDS && errors[record->kind]) {
-    gt_call_names allocated = names_of(profile, record->parent);
-    gt_call_names freed = names_of(profile, record->freer);
-    gt_add_error_row(report, &(gt_heap_error){errors[record->kind], profile->counts[index], names,
-                                              record->parent ? &allocated : NULL,
-                                              record->freer ? &freed : NULL});
-  }
 }
 
 /* The device counts calls only by site. */

@@ -52,6 +52,9 @@ bool gt_collect_reports(gt_device *device, bool can_be_read, json_t *reports) {
     if (!is_blank(report))
       json_array_append(reports, report);
   }
+  json_t *errors = json_pack("{si s[] s[]}", "format", GT_REPORT_FORMAT, "types", "errors");
+  gt_read_errors(&device->link, &device->errors, can_be_read, errors);
+  json_array_append_new(reports, errors);
   return can_be_read;
 }
 

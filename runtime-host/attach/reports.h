@@ -6,7 +6,7 @@
 #include "gputoken/heap.h"
 
 /* Waits for the device, and appends to the list `reports` one for each of its heaps that has been
- * asked for anything. Unless it `can_be_read`, they hold only what the
+ * asked for anything, and one for its errors. Unless it `can_be_read`, they hold only what the
  * host knows, and no call of the runtime is made. Says whether the device was read. */
 bool gt_collect_reports(gt_device *device, bool can_be_read, struct json_t *reports);
 

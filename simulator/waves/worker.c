@@ -40,7 +40,7 @@ gt_worker *gt_borrow_worker(const gt_launch *launch) {
   if (!worker) {
     worker = g_new0(gt_worker, 1);
     worker->hostcalls = gt_hostcalls_create();
-    worker->shared = (char *)g_aligned_alloc(1, APERTURE, GT_MAX_SHARED) + APERTURE_BEFORE;
+    worker->shared = (char *)g_aligned_alloc(2, APERTURE, APERTURE) + APERTURE;
   }
   uint16_t dimensions = 1;
   for (int axis = 0; axis < 3; axis++) {

@@ -64,7 +64,7 @@ typedef struct gt_worker {
   gt_lane *lane;      /* the one that is running */
   bool shares_stacks; /* with the other workers of its host thread */
   gt_wave *waves[GT_MAX_GROUP / 32];
-  char *shared;          /* at a multiple of GT_MAX_SHARED, within its aperture */
+  char *shared;          /* its low 18 bits are 0, as on a GPU */
   uint64_t instructions; /* that its lanes have executed, if they are counted */
   gt_hostcalls *hostcalls;
   gt_implicit_arguments implicit;

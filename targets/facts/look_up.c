@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool matches_any(const char *patterns, const char *name) {
+bool gt_matches_any(const char *patterns, const char *name) {
   char pattern[64];
   for (int length = 0; sscanf(patterns, "%63s%n", pattern, &length) == 1; patterns += length)
     if (fnmatch(pattern, name, 0) == 0)
@@ -17,7 +17,7 @@ const gt_intrinsics *gt_find_intrinsic(const gt_facts *facts, const char *name) 
   if (strncmp(name, facts->intrinsic_prefix, length) != 0)
     return NULL;
   GT_FOR_ROWS (gt_intrinsics, row, facts->intrinsics) {
-    if (gt_holds_here(row->llvm) && matches_any(row->names, name + length))
+    if (gt_holds_here(row->llvm) && gt_matches_any(row->names, name + length))
       return row;
   }
   return NULL;
@@ -28,7 +28,7 @@ const gt_shuffle *gt_find_shuffle(const gt_facts *facts, const char *name) {
   if (strncmp(name, facts->intrinsic_prefix, length) != 0)
     return NULL;
   GT_FOR_ROWS (gt_shuffle, row, facts->shuffles) {
-    if (matches_any(row->names, name + length))
+    if (gt_matches_any(row->names, name + length))
       return row;
   }
   return NULL;

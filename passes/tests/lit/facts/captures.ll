@@ -7,9 +7,9 @@
 ; RUN: cat %s | %{loads} | grep -x 4
 ; RUN: %tokens %s | FileCheck %s
 ; RUN: %opt -passes='default<O0>' %s -print-after-all -disable-output 2>&1 | FileCheck %s --check-prefix=OURS
-; No store of a pointer is added, so none lacks !captures.
-; RUN: for options in "" --checked; do llvm-extract -func=across %s | gputoken instrument $options -S - \
-; RUN:   | grep 'store.* ptr [^,]*, ptr' | grep -v '!captures' | count 1 || exit; done
+; The heap adds no store of a pointer, so none lacks !captures.
+; RUN: llvm-extract -func=across %s | gputoken instrument -S - \
+; RUN:   | grep 'store.* ptr [^,]*, ptr' | grep -v '!captures' | count 1
 target triple = "amdgcn-amd-amdhsa"
 
 ; CHECK-DAG: declare noalias ptr @__alloc_token_malloc(i64, i64) #[[MALLOC:[0-9]+]]

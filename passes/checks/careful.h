@@ -1,0 +1,12 @@
+#ifndef GPUTOKEN_PASSES_CHECKS_CAREFUL_H
+#define GPUTOKEN_PASSES_CHECKS_CAREFUL_H
+
+#include "accesses.h"
+
+/* Has the runtime judge an access each time. One that it refuses goes to a harmless address, and a
+ * copy or a fill is cut short. */
+void gt_check_carefully(const gt_tracer *t, const gt_access *access);
+/* Whether --checks must see an access even though it is within its bounds. */
+bool gt_is_watched(const gt_checker *c, const gt_access *access);
+
+#endif
