@@ -3,6 +3,7 @@
 // RUN: GPUTOKEN_REPORT=%t.json %t
 // RUN: jq -r '.buffers | sort_by(.line)[] | "\(.file):\(.line) \(.type) \(.peak_bytes) \(.live)"' %t.json \
 // RUN:   | FileCheck %s --implicit-check-not=:
+// RUN: jq -e '[.buffers | sort_by(.line)[].chain[].function] == ["device_vector", "reserve"]' %t.json
 #include <thrust/device_vector.h>
 
 struct Cell {

@@ -8,7 +8,7 @@
 // RUN: jq -e '.types == [] and .heaps == [] and .errors == [] and \
 // RUN:   (.buffer_types[] | select(.name == "Cell") | [.allocations, .live, .peak_bytes] == [5, 1, 320]) and \
 // RUN:   ([.buffer_types[].token] | length == (unique | length)) and \
-// RUN:   ([.buffers[].chain[]?.function] | sort) == ["Array", "take", "take_bytes"]' %t.json
+// RUN:   ([.buffers[].chain[]?.function] | sort) == ["Array", "operator new", "take", "take_bytes"]' %t.json
 //
 // A plain build calls the vendor alone.
 // RUN: gputoken cc -- --offload-arch=gfx90a --offload-host-only -S -emit-llvm %s -o - | not grep __gputoken_hipM
@@ -34,6 +34,18 @@ template <class T> struct Array {
   T *data;
   explicit Array(size_t count) { MUST(hipMalloc(&data, count * sizeof(T))); }
   ~Array() { MUST(hipFree(data)); }
+};
+
+struct Managed {
+  void *operator new(size_t bytes) {
+    void *memory;
+    MUST(hipMallocManaged(&memory, bytes));
+    return memory;
+  }
+  void operator delete(void *memory) { MUST(hipFree(memory)); }
+};
+struct Scene : Managed {
+  int lights[5];
 };
 
 // This is older than the GPU's runtime, and is destroyed after that has been read for the last time.
@@ -83,6 +95,8 @@ int main() {
   MUST(hipFree((Edge *)take(64)));
   // CHECK: [[@LINE+1]] Cell device 1 1 32
   Array<Cell> array(2);
+  // CHECK: [[@LINE+1]] Scene managed 1 1 20
+  delete new Scene;
   // CHECK: [[@LINE+1]] short device 1 1 10
   MUST(hipMalloc(&late.data, 10));
 }

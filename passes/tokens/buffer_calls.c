@@ -132,12 +132,20 @@ static bool is_runtimes_overload(const gt_pass *pass, const char *step) {
   return false;
 }
 
-/* To its user, hipMalloc<T> in the runtime's header is the allocation itself, so a chain ends there. */
-static int length_of_chain(const gt_pass *pass, const char *chain) {
-  const char *step = chain;
-  while (*step && !is_runtimes_overload(pass, step))
-    step = strchr(step, '\n') + 1;
-  return (int)(step - chain);
+/* To its user, hipMalloc<T> in the runtime's header is the allocation itself, and the insides of
+ * Thrust's allocators say nothing. So of each stretch of libraries' steps only the first is kept. */
+static GString *shorten_chain(const gt_pass *pass, const char *chain) {
+  GString *kept = g_string_new("");
+  g_auto(GStrv) steps = g_strsplit(chain, "\n", -1);
+  bool was_in_library = false;
+  for (char **step = steps; *step && !is_runtimes_overload(pass, *step); step++) {
+    const char *file = strrchr(*step, '\t');
+    bool in_library = file && gt_is_library_file(file + 1);
+    if (file && !(in_library && was_in_library))
+      g_string_append_printf(kept, "%s\n", *step);
+    was_in_library = in_library;
+  }
+  return kept;
 }
 
 static LLVMValueRef site_of(gt_tokens *tokens, LLVMValueRef call) {
@@ -148,9 +156,9 @@ static LLVMValueRef site_of(gt_tokens *tokens, LLVMValueRef call) {
   gt_get_origin(pass, call, &origin);
   g_autoptr(GString) bytes = g_string_new("");
   g_string_append_printf(bytes, "%s%c%s%c", type ? type->name : "", 0, origin.file, 0);
-  int chain_length = length_of_chain(pass, origin.chain);
-  if (chain_length)
-    g_string_append_printf(bytes, "%c%.*s%c", GT_TEXT_CHAIN, chain_length, origin.chain, 0);
+  g_autoptr(GString) chain = shorten_chain(pass, origin.chain);
+  if (chain->len)
+    g_string_append_printf(bytes, "%c%s%c", GT_TEXT_CHAIN, chain->str, 0);
   gt_host_site site = {type ? LLVMConstIntGetZExtValue(type->token) : 0, needs_of(pass->options),
                        origin.line, bytes->len};
   g_string_prepend_len(bytes, (const char *)&site, sizeof site);

@@ -1,5 +1,6 @@
 #include "opt_in.h"
 
+#include "charge_callers.h"
 #include "passes.h"
 
 #define OUR_MARK "gputoken-tokens"
@@ -14,6 +15,14 @@ bool gt_opts_in(const gt_callees *callees, LLVMValueRef function) {
           LLVMGetStringAttributeAtIndex(function, GT_FUNCTION_INDEX, OUR_MARK, strlen(OUR_MARK))) &&
          !LLVMGetEnumAttributeAtIndex(function, GT_FUNCTION_INDEX, callees->opt_out_kind) &&
          !gt_is_spared(pass);
+}
+
+/* A class's own operator new may allocate a buffer, and a profile then wants Clang's type for it. */
+static void take_type(const gt_pass *pass, LLVMValueRef call, unsigned type_kind) {
+  LLVMValueRef type = LLVMGetMetadata(call, type_kind);
+  if (type && pass->options->profile && gt_callee(call) && !LLVMIsDeclaration(gt_callee(call)))
+    LLVMSetMetadata(call, gt_metadata_kind(pass->context, GT_HINTED_TYPE_KIND), type);
+  LLVMSetMetadata(call, type_kind, NULL);
 }
 
 /* LLVM's own pass is in every pipeline. It would take the calls that we leave, such as the malloc
@@ -31,7 +40,7 @@ bool gt_take_marks(gt_pass *pass) {
       continue;
     if (gt_is_spared(pass))
       GT_FOR_CALLS (call, function)
-        LLVMSetMetadata(call, type_kind, NULL);
+        take_type(pass, call, type_kind);
 
     void *before = gt_attributes_key(function);
     LLVMValueRef model = g_hash_table_lookup(edited, before);
