@@ -76,6 +76,10 @@ json_t *gt_compare_reports(const json_t *before, const json_t *after);
 /* save.c. Writes a process's report where `pattern` says, which has the form of GPUTOKEN_REPORT and
  * is NULL to go by that variable. Returns the path, or NULL with the reason in *problem. */
 char *gt_save_report(const json_t *report, const char *pattern, char **problem);
+/* The same, over the file that an earlier save gave. */
+char *gt_save_report_again(const json_t *report, const char *path, char **problem);
+/* Whether GPUTOKEN_REPORT names something like a pipe, where one report cannot replace another. */
+bool gt_saves_to_stream(void);
 
 /* wording.c. Every string from here on is for free(). */
 char *gt_format_bytes(json_int_t bytes);

@@ -130,17 +130,16 @@ static int replace(const char *path, const char *json) {
   return error;
 }
 
-/* An interrupt waits, so that it leaves neither an empty file nor a temporary one. */
-char *gt_save_report(const json_t *report, const char *pattern, char **problem) {
+/* It goes to `earlier`, or for NULL by the pattern. An interrupt waits, so that it leaves neither an
+ * empty file nor a temporary one. */
+static char *save(const json_t *report, const char *pattern, const char *earlier, char **problem) {
   GT_AUTOFREE char *json = json_dumps(report, JSON_INDENT(2));
-  if (!pattern)
-    pattern = getenv("GPUTOKEN_REPORT");
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, &before);
   bool claimed = false;
-  char *path = choose_path(pattern ? pattern : "", &claimed);
+  char *path = earlier ? gt_format("%s", earlier) : choose_path(pattern, &claimed);
   bool stream = is_stream(path);
   int error = stream ? 0 : replace(path, json);
   if (error && claimed)
@@ -154,3 +153,18 @@ char *gt_save_report(const json_t *report, const char *pattern, char **problem) 
   free(path);
   return NULL;
 }
+
+static const char *pattern_from_environment(void) {
+  const char *pattern = getenv("GPUTOKEN_REPORT");
+  return pattern ? pattern : "";
+}
+
+char *gt_save_report(const json_t *report, const char *pattern, char **problem) {
+  return save(report, pattern ? pattern : pattern_from_environment(), NULL, problem);
+}
+
+char *gt_save_report_again(const json_t *report, const char *path, char **problem) {
+  return save(report, NULL, path, problem);
+}
+
+bool gt_saves_to_stream(void) { return is_stream(pattern_from_environment()); }

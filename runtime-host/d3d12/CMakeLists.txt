@@ -1,4 +1,4 @@
-add_library(gputoken-d3d12 SHARED buffer.c checks.c d3d12.c root_signature.c)
+add_library(gputoken-d3d12 SHARED buffer.c checks.c checks_on_queue.c d3d12.c root_signature.c)
 target_include_directories(gputoken-d3d12 PUBLIC include)
 target_link_libraries(gputoken-d3d12 PUBLIC gputoken-shader PRIVATE PkgConfig::DIRECTX_HEADERS)
 set_target_properties(gputoken-d3d12 PROPERTIES SOVERSION 1)

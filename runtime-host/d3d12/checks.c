@@ -1,17 +1,10 @@
 /* The check buffer on a Direct3D 12 device. */
-#include "buffer.h"
+#include "checks.h"
+
 #include "gputoken/checks/abi.h"
-#include "root_signature.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-struct gputoken_d3d12_checks {
-  gputoken_shader_checks *checks;
-  ID3D12Device *device;
-  ID3D12Resource *buffer, *zeros, *snapshot;
-  gt_root_parameters extended; /* of the last root signature */
-};
 
 static HRESULT create_zeroed(ID3D12Device *device, D3D12_HEAP_TYPE type, size_t size,
                              ID3D12Resource **made) {
@@ -54,6 +47,10 @@ void gputoken_d3d12_checks_destroy(gputoken_d3d12_checks *on) {
   gt_d3d12_release(on->zeros);
   gt_d3d12_release(on->snapshot);
   free(on);
+}
+
+gputoken_shader_checks *gputoken_d3d12_checks_shaders(const gputoken_d3d12_checks *on) {
+  return on->checks;
 }
 
 HRESULT gputoken_d3d12_checks_extend_root_signature(gputoken_d3d12_checks *on,

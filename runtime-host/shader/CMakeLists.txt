@@ -1,5 +1,6 @@
 add_library(gputoken-shader SHARED heap.c layout.c layout_file.c ranges.c usage.c
-  checks/errors.c checks/messages.c checks/report.c checks/shaders.c checks/snapshot.c)
+  checks/errors.c checks/messages.c checks/publish.c checks/report.c checks/shaders.c
+  checks/snapshot.c)
 target_include_directories(gputoken-shader PUBLIC include ${PROJECT_SOURCE_DIR}/runtime-gpu/hlsl)
 # The part of Debian's libjansson.a that reads JSON cannot go into a shared library.
 target_link_libraries(gputoken-shader PRIVATE gputoken-report-core PkgConfig::JANSSON)

@@ -3,7 +3,6 @@
 
 #include <assert.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 typedef void recorder(const gputoken_vulkan_checks *on, VkCommandBuffer commands);
 
@@ -80,16 +79,12 @@ static bool collect(gputoken_vulkan_checks *on) {
     return false;
   }
   gputoken_vulkan_checks_read(on);
-  char *printed = gputoken_shader_checks_printed(on->checks);
-  fputs(printed, stdout);
-  fflush(stdout);
-  free(printed);
   return true;
 }
 
 size_t gputoken_vulkan_checks_poll(gputoken_vulkan_checks *on) {
   bool is_read = collect(on);
-  return gputoken_shader_checks_errors(on->checks) + !is_read;
+  return gputoken_shader_checks_flush(on->checks) + !is_read;
 }
 
 size_t gputoken_vulkan_checks_finish(gputoken_vulkan_checks *on) {

@@ -20,7 +20,9 @@ target_link_libraries(d3d12-for-vkd3d PUBLIC gputoken-shader PkgConfig::DIRECTX_
 
 add_executable(d3d12-on-vkd3d on_vkd3d.c)
 add_executable(d3d12-checks-on-vkd3d checks_on_vkd3d.c)
+add_executable(checked-engine-d3d12 checked_engine_d3d12.c)
 target_link_libraries(d3d12-on-vkd3d PRIVATE d3d12-for-vkd3d)
 target_link_libraries(d3d12-checks-on-vkd3d PRIVATE d3d12-for-vkd3d)
+target_link_libraries(checked-engine-d3d12 PRIVATE d3d12-for-vkd3d)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/shaders examples)

@@ -1,5 +1,5 @@
 /* What the host knows of checked shaders. shaders.c fills it from layouts, snapshot.c from what the
- * shaders recorded, and report.c puts it into a report. */
+ * shaders recorded, report.c puts it into a report, and publish.c saves that. */
 #ifndef GPUTOKEN_RUNTIME_SHADER_CHECKS_CHECKS_H
 #define GPUTOKEN_RUNTIME_SHADER_CHECKS_CHECKS_H
 
@@ -21,8 +21,13 @@ struct gputoken_shader_checks {
   uint32_t space, register_number;
   const gputoken_shader_heap *heap;
   gt_writer printed;
+  char *saved_at;          /* where the report was last saved, or NULL */
+  size_t flushed_findings; /* how many errors and warnings there were at the last flush */
   char *error;
 };
+
+/* report.c */
+json_t *gt_report_on_shaders(const gputoken_shader_checks *checks);
 
 /* Takes `problem`. Returns false, for the caller to return in turn. */
 static inline bool gt_checks_fail(gputoken_shader_checks *checks, char *problem) {

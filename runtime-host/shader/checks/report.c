@@ -1,7 +1,6 @@
 /* The report on checked shaders: their errors, and what was and was not checked. */
 #include "../heap.h"
 #include "errors.h"
-#include "report/sources.h"
 
 static bool is_at_root_descriptor(const gputoken_shader_checks *checks, const json_t *site) {
   return strcmp(gt_text_at(site, "kind"), "overflow") == 0 &&
@@ -110,7 +109,7 @@ static json_t *list_coverage(const gputoken_shader_checks *checks) {
   return coverage;
 }
 
-static json_t *make_report(const gputoken_shader_checks *checks) {
+json_t *gt_report_on_shaders(const gputoken_shader_checks *checks) {
   json_auto_t *own = json_pack("{s[] so so}", "types", "errors", list_errors(checks), "coverage",
                                list_coverage(checks));
   gt_merger *merger = gt_merger_create();
@@ -121,39 +120,16 @@ static json_t *make_report(const gputoken_shader_checks *checks) {
 }
 
 size_t gputoken_shader_checks_errors(const gputoken_shader_checks *checks) {
-  json_auto_t *report = make_report(checks);
+  json_auto_t *report = gt_report_on_shaders(checks);
   return gt_count_errors(report);
 }
 
 char *gputoken_shader_checks_report_text(const gputoken_shader_checks *checks) {
-  json_auto_t *report = make_report(checks);
+  json_auto_t *report = gt_report_on_shaders(checks);
   return gt_report_as_text(report);
 }
 
 char *gputoken_shader_checks_report_json(const gputoken_shader_checks *checks) {
-  json_auto_t *report = make_report(checks);
+  json_auto_t *report = gt_report_on_shaders(checks);
   return json_dumps(report, JSON_INDENT(2));
-}
-
-char *gputoken_shader_checks_save_report(gputoken_shader_checks *checks) {
-  json_auto_t *report = make_report(checks);
-  gt_record_sources(report);
-  char *problem = NULL;
-  char *path = gt_save_report(report, NULL, &problem);
-  if (!path)
-    gt_checks_fail(checks, problem);
-  return path;
-}
-
-size_t gputoken_shader_checks_publish(gputoken_shader_checks *checks) {
-  bool is_quiet = getenv("GPUTOKEN_QUIET");
-  GT_AUTOFREE char *text = gputoken_shader_checks_report_text(checks);
-  GT_AUTOFREE char *path = gputoken_shader_checks_save_report(checks);
-  if (!is_quiet)
-    fputs(text, stderr);
-  if (!path)
-    fprintf(stderr, "gputoken: error: cannot write the report: %s\n", checks->error);
-  else if (!is_quiet)
-    fprintf(stderr, "gputoken: this report is in %s\n", path);
-  return gputoken_shader_checks_errors(checks) + !path;
 }

@@ -21,6 +21,7 @@ void gputoken_shader_checks_dispose(gputoken_shader_checks *checks) {
   json_decref(checks->failures);
   json_decref(checks->root_descriptors);
   free(gt_finish_writing(&checks->printed));
+  free(checks->saved_at);
   free(checks->error);
   free(checks);
 }

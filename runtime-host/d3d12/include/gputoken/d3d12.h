@@ -44,9 +44,32 @@ GPUTOKEN_SHADER_API void gputoken_d3d12_copy_snapshot(gputoken_d3d12_heap *on,
 /* Once that copy has finished: updates the heap's usage and report. */
 GPUTOKEN_SHADER_API HRESULT gputoken_d3d12_read(gputoken_d3d12_heap *on);
 
+/* The buffer of checked shaders. The short way to use it is:
+ *
+ *   gputoken_d3d12_checks_start(device, queue, "shaders", &checks);
+ *   gputoken_d3d12_checks_extend_root_signature(checks, &description, &parameter);
+ *   list->SetComputeRootUnorderedAccessView(parameter, gputoken_d3d12_checks_address(checks));
+ *   errors = gputoken_d3d12_checks_finish(checks); */
 typedef struct gputoken_d3d12_checks gputoken_d3d12_checks;
 
-/* Makes the check buffer. */
+/* These three submit work to the queue, which is a direct one, and wait for it. No other queue may
+ * then be running a checked shader. They say what went wrong on standard error. The first reads the
+ * layouts under `folder`. */
+GPUTOKEN_SHADER_API HRESULT gputoken_d3d12_checks_start(ID3D12Device *device,
+                                                        ID3D12CommandQueue *queue,
+                                                        const char *folder,
+                                                        gputoken_d3d12_checks **made);
+/* Collects what shaders have recorded, and calls gputoken_shader_checks_flush. Gives the errors so
+ * far, among which a removed device counts as one. */
+GPUTOKEN_SHADER_API size_t gputoken_d3d12_checks_poll(gputoken_d3d12_checks *on);
+/* Polls, saves and prints the report as a HIP program does at its exit, and destroys `on`. */
+GPUTOKEN_SHADER_API size_t gputoken_d3d12_checks_finish(gputoken_d3d12_checks *on);
+
+/* For the calls of gputoken/shader_checks.h, such as to add a shader that was compiled later. */
+GPUTOKEN_SHADER_API gputoken_shader_checks *
+gputoken_d3d12_checks_shaders(const gputoken_d3d12_checks *on);
+
+/* An engine that must never wait uses these, with reset, copy_snapshot and read below. */
 GPUTOKEN_SHADER_API HRESULT gputoken_d3d12_checks_create(gputoken_shader_checks *checks,
                                                          ID3D12Device *device,
                                                          gputoken_d3d12_checks **made);

@@ -63,10 +63,15 @@ GPUTOKEN_SHADER_API char *gputoken_shader_checks_printed(gputoken_shader_checks 
 /* The report that HIP programs give. Each is for free(). */
 GPUTOKEN_SHADER_API char *gputoken_shader_checks_report_text(const gputoken_shader_checks *checks);
 GPUTOKEN_SHADER_API char *gputoken_shader_checks_report_json(const gputoken_shader_checks *checks);
-/* Writes the JSON where GPUTOKEN_REPORT says, and gives that path or NULL. */
+/* Writes the JSON where GPUTOKEN_REPORT says, and gives that path or NULL. A later call replaces
+ * that same file. */
 GPUTOKEN_SHADER_API char *gputoken_shader_checks_save_report(gputoken_shader_checks *checks);
-/* Does what a HIP program does as it exits: it saves the report, and writes it to standard error
- * unless GPUTOKEN_QUIET is set. Gives the number of errors, and a failure to save counts as one. */
+/* For the end of a frame. It writes the shaders' printf lines to standard output, and saves the report
+ * if that has gained an error or a warning, so that it outlives a crash. Gives the errors so far. */
+GPUTOKEN_SHADER_API size_t gputoken_shader_checks_flush(gputoken_shader_checks *checks);
+/* Writes those lines too, and then does what a HIP program does as it exits: it saves the report, and
+ * writes it to standard error unless GPUTOKEN_QUIET is set.
+ * Gives the number of errors, and a failure to save counts as one. */
 GPUTOKEN_SHADER_API size_t gputoken_shader_checks_publish(gputoken_shader_checks *checks);
 
 #ifdef __cplusplus

@@ -48,8 +48,8 @@ GPUTOKEN_SHADER_API VkResult gputoken_vulkan_checks_start(VkPhysicalDevice physi
                                                           VkDevice device, VkQueue queue,
                                                           uint32_t family, const char *folder,
                                                           gputoken_vulkan_checks **made);
-/* Waits for the device, collects what shaders have recorded, and writes their printf lines to
- * standard output. Gives the errors so far, among which a lost device counts as one. */
+/* Waits for the device, collects what shaders have recorded, and calls gputoken_shader_checks_flush.
+ * Gives the errors so far, among which a lost device counts as one. */
 GPUTOKEN_SHADER_API size_t gputoken_vulkan_checks_poll(gputoken_vulkan_checks *on);
 /* Polls, saves and prints the report as a HIP program does at its exit, and destroys `on`. */
 GPUTOKEN_SHADER_API size_t gputoken_vulkan_checks_finish(gputoken_vulkan_checks *on);
