@@ -164,7 +164,7 @@ char *gt_save_report(const json_t *report, const char *pattern, char **problem) 
 }
 
 char *gt_save_report_again(const json_t *report, const char *path, char **problem) {
-  return save(report, NULL, path, problem);
+  return save(report, "", path, problem);
 }
 
 bool gt_saves_to_stream(void) { return is_stream(pattern_from_environment()); }
