@@ -47,11 +47,11 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.14)
 
 # If it is asked to, tools/dev obtains what the system lacks into deps/, and an installed tree then
 # carries it. Nothing else here uses the network.
-set(GPUTOKEN_OBTAIN "" CACHE STRING "What may be downloaded from Debian unstable: rocm, directx, vkd3d")
+set(GPUTOKEN_OBTAIN "" CACHE STRING "What may be downloaded from Debian unstable: rocm, openmp, directx, vkd3d")
 string(TOLOWER "${GPUTOKEN_OBTAIN}" obtainable)
 string(REGEX MATCHALL "[^;, ]+" obtainable "${obtainable}")
-if(NOT ";${obtainable}" MATCHES "^(;(rocm|directx|vkd3d|off)?)*$")
-  message(FATAL_ERROR "GPUTOKEN_OBTAIN is '${GPUTOKEN_OBTAIN}', and it takes any of rocm, directx and vkd3d")
+if(NOT ";${obtainable}" MATCHES "^(;(rocm|openmp|directx|vkd3d|off)?)*$")
+  message(FATAL_ERROR "GPUTOKEN_OBTAIN is '${GPUTOKEN_OBTAIN}', and it takes any of rocm, openmp, directx and vkd3d")
 endif()
 
 function(gputoken_obtain part)

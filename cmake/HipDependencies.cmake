@@ -30,9 +30,18 @@ add_library(gputoken-hip-headers INTERFACE IMPORTED)
 target_include_directories(gputoken-hip-headers INTERFACE ${GPUTOKEN_ROCM}/include)
 target_compile_definitions(gputoken-hip-headers INTERFACE __HIP_PLATFORM_AMD__)
 
-# A ROCm with no lib/ is not installed, but only unpacked for its headers and device libraries.
+# A ROCm with no library is not installed, but only unpacked for its headers and device libraries.
 set(GPUTOKEN_CARRIES_ROCM FALSE)
-if(NOT EXISTS ${GPUTOKEN_ROCM}/lib)
+file(GLOB libraries ${GPUTOKEN_ROCM}/lib*/libamdhip64.so* ${GPUTOKEN_ROCM}/lib/*/libamdhip64.so*)
+if(NOT libraries AND NOT GPUTOKEN_ROCM STREQUAL "/usr")
   set(GPUTOKEN_CARRIES_ROCM TRUE)
   file(CREATE_LINK ${GPUTOKEN_ROCM} ${PROJECT_BINARY_DIR}/lib/gputoken/rocm SYMBOLIC)
 endif()
+
+# Only OpenMP offload uses this, so a build can do without it.
+set(GPUTOKEN_OPENMP ${PROJECT_BINARY_DIR}/deps/openmp CACHE PATH
+    "A folder with the include/ and lib/ of OpenMP's runtimes, for an LLVM that lacks them")
+if(NOT EXISTS ${GPUTOKEN_OPENMP})
+  gputoken_obtain(openmp)
+endif()
+file(CREATE_LINK ${GPUTOKEN_OPENMP} ${PROJECT_BINARY_DIR}/lib/gputoken/openmp SYMBOLIC)

@@ -47,7 +47,7 @@ provide_llvm_source() {
   [[ ! ${LLVM_SOURCE:-} ]] || { printf '%s\n' "$LLVM_SOURCE" && return; }
   major=$("$1" --version | cut -d. -f1)
   folder=$deps/llvm-$major-source
-  if [[ ! -d $folder ]]; then
+  if [[ ! -d $folder/openmp ]]; then
     say "unpacking parts of LLVM's source into $folder"
     need_packages xz-utils
     rm -rf "$folder.partial"
@@ -64,7 +64,9 @@ provide_llvm_source() {
     # `tools/dev bench footprint` measures libc's GPU allocator from these parts of it.
     tar -xf "$folder.partial"/*.orig.tar.* -C "$folder.partial/tree" --strip-components=1 --wildcards \
       '*/llvm/lib/Target/DirectX' '*/clang/lib/Headers/hlsl*' '*/clang/include/clang/Basic/*.td' \
-      '*/libc/src/__support' '*/libc/src/string/memory_utils' '*/libc/shared' '*/libc/hdr' '*/libc/include'
+      '*/libc/src/__support' '*/libc/src/string/memory_utils' '*/libc/shared' '*/libc/hdr' '*/libc/include' \
+      '*/openmp/device' '*/offload/include/Shared'
+    rm -rf "$folder"
     mv "$folder.partial/tree" "$folder"
     rm -rf "$folder.partial"
   fi

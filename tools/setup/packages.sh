@@ -49,24 +49,28 @@ on_unstable() {
 }
 
 unstable_apt() { on_unstable apt-get "$@" >&2; }
+system_apt() { apt-get -qq -o APT::Sandbox::User="$(id -un)" "$@" >&2; }
 
 system_mirror() {
   # shellcheck disable=SC2016 # the field is apt's
   apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 'Identifier: Packages' | sed -n 1p
 }
 
-# unpack_unstable FOLDER PACKAGE...
-unpack_unstable() {
-  local folder=$1 archive
-  shift
+# unpack_with APT-GET FOLDER PACKAGE...
+unpack_with() {
+  local apt_get=$1 folder=$2 archive
+  shift 2
   rm -rf "$folder"
   mkdir -p "$folder"
-  (cd "$folder" && unstable_apt download "$@") || die "Debian unstable no longer has one of: $*"
+  (cd "$folder" && "$apt_get" download "$@") || die "Debian no longer has one of: $*"
   for archive in "$folder"/*.deb; do
     dpkg -x "$archive" "$folder"
     rm "$archive"
   done
 }
+
+# unpack_unstable FOLDER PACKAGE...
+unpack_unstable() { unpack_with unstable_apt "$@"; }
 
 # unpack_from_npm PACKAGE@VERSION SHA512 FILE FOLDER: takes one file from a pinned package.
 unpack_from_npm() {
@@ -90,12 +94,15 @@ provide_from_unstable() {
   write_launcher "$1" "$deps/$2" "$deps/$2/usr/bin/$1"
 }
 
-# write_launcher COMMAND UNPACKED PROGRAM
+# write_launcher COMMAND UNPACKED PROGRAM [VARIABLE=VALUE...]
 write_launcher() {
   local loader
   loader=$(find "$2" -name 'ld-linux-*.so.*' -type f -print -quit)
   mkdir -p "$deps/bin"
-  printf '#!/usr/bin/env bash\nexec %q --library-path %q %q "$@"\n' \
-    "$loader" "$(dirname "$loader")" "$3" >"$deps/bin/$1"
+  {
+    echo '#!/usr/bin/env bash'
+    (($# == 3)) || printf 'export %q\n' "${@:4}"
+    printf 'exec %q --library-path %q %q "$@"\n' "$loader" "$(dirname "$loader")" "$3"
+  } >"$deps/bin/$1"
   chmod +x "$deps/bin/$1"
 }
