@@ -1,9 +1,10 @@
-# Writes MACRO(name) for each name that `pattern` captures in HIP's header.
+# Writes MACRO(name) for each name that `pattern` captures in HIP's headers.
 function(list_from_hip_header output macro pattern)
   file(STRINGS ${GPUTOKEN_ROCM}/include/hip/hip_runtime_api.h lines REGEX "${pattern}")
   file(STRINGS ${GPUTOKEN_ROCM}/include/hip/amd_detail/amd_hip_runtime_pt_api.h more REGEX "${pattern}")
+  file(STRINGS ${GPUTOKEN_ROCM}/include/hip/hiprtc.h rtc REGEX "${pattern}")
   set(rows)
-  foreach(line IN LISTS lines more)
+  foreach(line IN LISTS lines more rtc)
     if(line MATCHES "${pattern}")
       list(APPEND rows "${macro}(${CMAKE_MATCH_1})")
     endif()
@@ -14,6 +15,7 @@ function(list_from_hip_header output macro pattern)
 endfunction()
 
 list_from_hip_header(hip_calls.def HIP_CALL "^hipError_t +(hip[A-Za-z0-9_]+) *\\(")
+list_from_hip_header(rtc_calls.def RTC_CALL "^[a-zA-Z *]+ +(hiprtc[A-Za-z]+) *\\(")
 list_from_hip_header(hip_errors.def HIP_ERROR "^ +(hipSuccess|hipError[A-Za-z]+) *=")
 
 # The heap's model of warps uses these too.
@@ -37,3 +39,6 @@ target_link_libraries(gputoken-simulator PRIVATE gputoken-passes gputoken-hip-he
 target_link_options(gputoken-simulator PRIVATE LINKER:--no-undefined)
 set_target_properties(gputoken-simulator PROPERTIES OUTPUT_NAME amdhip64 SOVERSION 6
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gputoken/simulator)
+
+# A program that links hipRTC gets as far as the error in hip/lacking.c, which says what to do.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/gputoken/simulator/libhiprtc.so CONTENT "INPUT(-lamdhip64)\n")
