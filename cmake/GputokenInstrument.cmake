@@ -21,9 +21,8 @@ function(_gputoken_need_clang target language)
   if(language STREQUAL "CUDA" AND CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
     return()
   endif()
-  if(NOT CMAKE_${language}_COMPILER_ID STREQUAL "Clang"
-     OR NOT CMAKE_${language}_COMPILER_VERSION MATCHES "^22\\.")
-    message(FATAL_ERROR "gputoken_instrument(${target}): only Clang 22 can load gputoken's plugin, and "
+  if(NOT CMAKE_${language}_COMPILER_ID STREQUAL "Clang")
+    message(FATAL_ERROR "gputoken_instrument(${target}): device code needs Clang, hipcc or nvcc, and "
       "the ${language} compiler is '${CMAKE_${language}_COMPILER_ID} ${CMAKE_${language}_COMPILER_VERSION}'. "
       "Configure a new build with -DCMAKE_${language}_COMPILER=${GPUTOKEN_CLANG}")
   endif()

@@ -27,14 +27,19 @@ set_target_properties(${libraries} gputoken-cli gputoken-plugin gputoken-front-e
                       PROPERTIES INSTALL_RPATH "${rpath}")
 install(TARGETS ${libraries} gputoken-cli EXPORT Gputoken
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib INCLUDES DESTINATION include)
-install(TARGETS gputoken-plugin gputoken-front-end DESTINATION lib)
+install(TARGETS gputoken-plugin gputoken-front-end gputoken-hand-over DESTINATION lib)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/share DESTINATION .)
 
 # CMake would install a link to a folder as a link, so what is carried goes by its real path.
 if(GPUTOKEN_HIP)
   set_target_properties(gputoken-simulator PROPERTIES INSTALL_RPATH "${rpath}" BUILD_WITH_INSTALL_RPATH TRUE)
   install(TARGETS gputoken-simulator DESTINATION lib/gputoken/simulator)
+  install(FILES ${PROJECT_BINARY_DIR}/lib/gputoken/simulator/libhiprtc.so DESTINATION lib/gputoken/simulator)
   install(TARGETS gputoken-cuda gputoken-hip-static DESTINATION lib)
+  file(REAL_PATH ${GPUTOKEN_OPENMP} openmp)
+  if(EXISTS ${openmp})
+    install(DIRECTORY ${openmp}/ DESTINATION lib/gputoken/openmp)
+  endif()
   if(GPUTOKEN_CARRIES_ROCM)
     file(REAL_PATH ${GPUTOKEN_ROCM} rocm)
     install(DIRECTORY ${rocm}/ DESTINATION lib/gputoken/rocm PATTERN changelog* EXCLUDE)

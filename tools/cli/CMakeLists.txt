@@ -3,13 +3,16 @@ add_executable(gputoken-cli
   clang_arguments.c
   command_line.c
   commands.c
+  compiler.c
   completion.c
   doctor.c
+  find_compilers.c
   help.c
   instrument.c
   instrument_ptx.c
   main.c
   messages.c
+  openmp.c
   process.c
   progress.c
   read_module.c
@@ -32,8 +35,9 @@ set_target_properties(gputoken-cli PROPERTIES OUTPUT_NAME gputoken)
 add_subdirectory(check)
 add_subdirectory(left_out)
 add_subdirectory(nvcc)
+add_subdirectory(other_clang)
 if(GPUTOKEN_HIP)
-  target_sources(gputoken-cli PRIVATE cc.c cuda_folder.c)
+  target_sources(gputoken-cli PRIVATE cc.c cuda_folder.c outputs.c refusals.c)
 endif()
 if(GPUTOKEN_SHADERS)
   add_subdirectory(shaders)

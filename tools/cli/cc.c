@@ -1,9 +1,12 @@
-/* gputoken cc: Clang, with the plugin and whatever else the user did not give. All that it adds
+/* gputoken cc: a compiler, with our plugins and whatever else the user did not give. All that it adds
  * goes last, so the command may itself start with a launcher such as ccache. */
 #include "clang_arguments.h"
 #include "cli.h"
 #include "cuda_folder.h"
 #include "nvcc/nvcc.h"
+#include "openmp.h"
+#include "other_clang/link_tools.h"
+#include "refusals.h"
 #include "runtime-gpu/abi.h"
 
 static const char *const hip_calls[] = {
@@ -33,10 +36,12 @@ static const char *const cuda_buffer_calls[] = {
 
 typedef struct build {
   gt_invocation *invocation;
-  GPtrArray *command;
+  GPtrArray *command; /* what is added to it */
   const GPtrArray *given;
   gt_job job;
+  const gt_compiler *compiler;
   char *rocm, *hip_library;
+  bool finds_rocm; /* the compiler does, with no word from us */
 } build;
 
 static void set_flag(build *b, const char *name) {
@@ -45,21 +50,12 @@ static void set_flag(build *b, const char *name) {
 
 static void choose_options(build *b) {
   const gputoken_options *options = b->invocation->options;
-  if (!gt_has_argument(b->given, "-fsanitize=*alloc-token*") && !options->runtime)
-    set_flag(b, "device-only");
   if (b->job.hip && !b->hip_library && !b->job.textual)
     set_flag(b, "simulate");
   if (!(b->job.hip || b->job.cuda) || b->job.device_only || options->no_runtime)
     return;
-  if (b->job.hip && gt_has_argument(b->given, "--offload-arch=*amdgcnspirv*")) {
-    GT_SAY(b->invocation, WARNING,
-           "the code for amdgcnspirv keeps ROCm's malloc, since gputoken has no heap for SPIR-V; "
-           "name each GPU with --offload-arch");
-    if (!gt_has_argument(b->given, "--offload-arch=*gfx* --offload-arch=*native*"))
-      return;
-  }
   set_flag(b, "attached");
-  if (!gt_has_argument(b->given, "-fgpu-rdc -fcuda-rdc"))
+  if (!b->job.relocatable)
     return;
   set_flag(b, "relocatable");
   if (b->job.hip)
@@ -148,7 +144,7 @@ static void add_libraries(build *b) {
   gt_add_arguments(b->command, "-lstdc++", "-lm", "-ldl", "-lpthread", "-lrt", "-Wl,--pop-state",
                    NULL);
   /* An archive's device code is linked even if nothing needs its host code, which attaches it. */
-  if (gt_has_argument(b->given, "-fgpu-rdc -fcuda-rdc --hip-link --offload-link"))
+  if (b->job.relocatable || gt_has_argument(b->given, "--hip-link --offload-link"))
     gt_add_arguments(b->command, "-Wl,--undefined=" GT_ANCHOR_NAME, NULL);
   /* A library that is loaded later may have been linked without us. */
   gt_add_arguments(b->command, "-Wl,--export-dynamic-symbol=__gputoken_*", NULL);
@@ -157,18 +153,33 @@ static void add_libraries(build *b) {
     gt_add_arguments(b->command, "-Wl,--allow-shlib-undefined", NULL);
 }
 
+static void add_plugins(build *b) {
+  if (b->compiler->kind != GT_OUR_CLANG) {
+    gt_add_hand_over(b->invocation, b->command);
+    /* refusals.c says why. */
+    if (b->job.hip || b->job.cuda)
+      gt_add_arguments(b->command, "--no-offload-new-driver", NULL);
+    return;
+  }
+  gt_add_plugin(b->invocation, b->command);
+  /* distcc's daemon refuses to load a front-end plugin. HIP and CUDA are never sent to it. */
+  if (b->job.hip || b->job.cuda || !b->compiler->is_distributed)
+    gt_add_front_end_plugin(b->invocation->options, b->command);
+}
+
 static void add_for_clang(build *b) {
   const gputoken_options *options = b->invocation->options;
   gt_add_arguments(b->command, "--start-no-unused-arguments", NULL);
-  gt_add_plugin(b->invocation, b->command);
-  /* distcc's daemon refuses to load a front-end plugin. HIP and CUDA are never sent to it. */
-  if (b->job.hip || b->job.cuda || !gt_has_argument(b->command, "distcc */distcc"))
-    gt_add_front_end_plugin(options, b->command);
+  add_plugins(b);
+  /* A report names a local array by its value's name. */
+  if (options->checked)
+    gt_add_arguments(b->command, "-fno-discard-value-names", NULL);
   if ((options->profile || options->manifest) &&
       !gt_has_argument(b->given, "-g -g? -ggdb* -gdwarf* -gline-*"))
     gt_add_arguments(b->command, "-gline-tables-only", NULL);
-  bool for_amdgpu = b->job.hip || gt_has_argument(b->given, "amdgcn-* --target=amdgcn*");
-  if (for_amdgpu && !gt_has_argument(b->given, "--rocm-path=* --hip-path=*"))
+  bool for_amdgpu = b->job.hip || gt_plans(b->compiler, "*amd*-amdhsa*") ||
+                    gt_has_argument(b->given, "amdgcn-* --target=amdgcn*");
+  if (for_amdgpu && !b->finds_rocm)
     gt_add_formatted(b->command, "--rocm-path=%s", b->rocm);
   if (for_amdgpu)
     choose_code_object_version(b);
@@ -176,16 +187,18 @@ static void add_for_clang(build *b) {
     add_hip(b);
   if (b->job.cuda)
     add_cuda(b);
+  if (b->job.openmp)
+    gt_add_openmp_runtime(b->command, b->compiler, b->given);
   if (b->job.links_host && (gt_has_argument(b->given, "-lcudadevrt *libcudadevrt.a") ||
                             (b->job.cuda && options->relocatable)))
     add_cuda_device_runtime(b);
   g_autofree char *headers = gt_own_file("include");
   g_autofree char *prelude = gt_own_file("include/gputoken/prelude.h");
-  if (b->job.hip || b->job.cuda) {
+  if (b->job.hip || b->job.cuda)
     gt_add_arguments(b->command, "-include", prelude, "-idirafter", headers, NULL);
-    /* On a full heap, new gives null and must not run a constructor there. */
+  /* On a full heap, new gives null and must not run a constructor there. */
+  if (b->job.hip || b->job.cuda || b->job.openmp)
     gt_add_arguments(b->command, "-Xarch_device", "-fcheck-new", NULL);
-  }
   if (options->attached && options->relocatable)
     gt_add_arguments(b->command, "-DGPUTOKEN_NEEDS_ANCHOR", NULL);
   if (b->job.links_host)
@@ -200,22 +213,69 @@ static int compile_with_nvcc(gt_invocation *invocation, GPtrArray *command) {
   return gt_compile_with_nvcc(invocation, command, libraries);
 }
 
+/* The plan is what counts. But it is empty if the driver finds fault with the command, as it may
+ * until it has been told of ROCm. */
+static gt_job job_of(const gt_compiler *compiler, const GPtrArray *given) {
+  gt_job job = gt_job_of(given);
+  if (!compiler->version)
+    return (gt_job){.host_only = true, .links_host = job.links_host};
+  job.hip |= gt_plans(compiler, "hip hip-cpp-output") && gt_plans(compiler, "-aux-triple");
+  job.cuda = !job.hip && (job.cuda || gt_plans_for_device(compiler, "cuda"));
+  job.openmp = gt_plans(compiler, "-fopenmp-is-target-device -lomptarget");
+  bool has_device_code = gt_plans_for_device(compiler, "*");
+  job.host_only &= !job.hip && !job.openmp && !has_device_code;
+  if (!has_device_code)
+    return job;
+  job.relocatable = gt_plans_for_device(compiler, "-fgpu-rdc");
+  /* As for hipcc's --genco. */
+  job.device_only |= !gt_plans_for_host(compiler);
+  job.links_host &= !job.device_only;
+  return job;
+}
+
+/* A vendor's compiler goes with its own ROCm, if it has one that will do. */
+static char *choose_rocm(build *b) {
+  const char *named = gt_argument_value(b->given, "--rocm-path", "--rocm-path=");
+  const char *found = b->compiler->kind == GT_OUR_CLANG ? NULL : b->compiler->rocm;
+  g_autofree char *version = found ? gt_hip_version(found) : NULL;
+  b->finds_rocm = version || gt_has_argument(b->given, "--rocm-path=* --hip-path=*");
+  if (named || version)
+    return g_strdup(named ? named : found);
+  return gt_rocm_folder();
+}
+
+static bool accepts_outputs(void *data) {
+  const build *b = data;
+  return gt_check_outputs(b->invocation, b->compiler, b->given);
+}
+
 int gt_compile(gt_invocation *invocation, GPtrArray *command) {
   if (gt_is_nvcc(command))
     return compile_with_nvcc(invocation, command);
   g_autoptr(GPtrArray) given = gt_expand_arguments(command);
-  const char *own_rocm = gt_argument_value(given, "--rocm-path", "--rocm-path=");
-  g_autofree char *rocm = own_rocm ? g_strdup(own_rocm) : gt_rocm_folder();
-  g_autofree char *hip_library = gt_hip_library_folder(rocm);
-  build b = {invocation, command, given, gt_job_of(given), rocm, hip_library};
+  g_autoptr(gt_compiler) compiler = gt_probe_compiler(command);
+  g_autoptr(GPtrArray) added = gt_new_arguments();
+  build b = {invocation, added, given, job_of(compiler, given), compiler};
+  g_autofree char *rocm = b.rocm = choose_rocm(&b);
+  g_autofree char *hip_library = b.hip_library = gt_hip_library_folder(rocm);
+  if (!gt_has_argument(given, "-fsanitize=*alloc-token*") && !invocation->options->runtime)
+    set_flag(&b, "device-only");
+  if (!gt_can_instrument(invocation, compiler, given) ||
+      !gt_lend_link_tools(invocation, compiler, added))
+    return GT_EXIT_USAGE;
   choose_options(&b);
 
   /* Plain host code is compiled just as it was given, so any compiler, cache or farm may do it. */
-  if (!b.job.host_only || !invocation->options->device_only)
+  if (compiler->version && (!b.job.host_only || !invocation->options->device_only))
     add_for_clang(&b);
   else if (b.job.links_host)
     add_libraries(&b);
-  return gt_run_clang(invocation, command, gt_argument_value(given, "-o", "-o"));
+  /* From 23 on Clang links HIP's library by its path, where the simulator cannot stand for it. */
+  if ((!hip_library || invocation->options->simulate) && gt_plans(compiler, "*/libamdhip64.so"))
+    gt_add_arguments(added, "-no-hip-rt", NULL);
+  gt_add_options(command, added);
+  return gt_run_clang(invocation, command, gt_argument_value(given, "-o", "-o"),
+                      &(gt_output_check){accepts_outputs, &b});
 }
 
 static int cc(gt_invocation *invocation) {
@@ -236,8 +296,8 @@ static int cc(gt_invocation *invocation) {
 
 const gt_command gt_command_cc = {
     .name = "cc",
-    .summary = "Compile with Clang, with tokens and the heap in the device code",
-    .usage = "[OPTIONS] {--|COMPILER} CLANG-ARGS",
+    .summary = "Compile with Clang, hipcc or nvcc, adding tokens and the heap",
+    .usage = "[OPTIONS] {--|COMPILER} ARGS",
     .example = "--profile -- --offload-arch=gfx90a -O2 tree.hip -o tree",
     .run = cc,
     .takes_pass_options = true,

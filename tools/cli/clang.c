@@ -26,21 +26,39 @@ void gt_add_front_end_plugin(const gputoken_options *options, GPtrArray *command
     gt_add_arguments(command, "-fplugin-arg-gputoken-host", NULL);
 }
 
-/* Through -Xclang, since the driver drops -fsanitize=alloc-token for a GPU. The options go on the
- * command line, where a compiler cache sees them. */
-void gt_add_plugin(gt_invocation *invocation, GPtrArray *command) {
-  const gputoken_options *options = invocation->options;
-  g_autofree char *plugin = gt_own_file("lib/gputoken-plugin.so");
+/* The options go on the command line, where a compiler cache sees them. */
+static void add_options(const gputoken_options *options, GPtrArray *command) {
   g_autofree char *text = gt_write_options(options);
-  gt_tell_cache_of(plugin);
   /* An input that is IR already does not meet the front end. */
   g_setenv("GPUTOKEN_OPTIONS", text, true);
   if (gt_shows_progress() && gt_has_colour(stderr))
     ADD_TO_FRONT_END(command, "%s", "-fcolor-diagnostics");
-  ADD_TO_FRONT_END(command, "-fpass-plugin=%s", plugin);
-  ADD_TO_FRONT_END(command, "%s", "-fsanitize=alloc-token");
   ADD_TO_FRONT_END(command, "%s", "-default-function-attr");
   ADD_TO_FRONT_END(command, GT_OPTIONS_KEY "=%s", text);
+}
+
+void gt_add_hand_over(gt_invocation *invocation, GPtrArray *command) {
+  static const char *const used[] = {"bin/gputoken", "lib/gputoken-plugin.so",
+                                     "lib/gputoken-front-end.so"};
+  for (size_t i = 0; i < G_N_ELEMENTS(used); i++) {
+    g_autofree char *path = gt_own_file(used[i]);
+    gt_tell_cache_of(path);
+  }
+  add_options(invocation->options, command);
+  g_autofree char *plugin = gt_own_file("lib/" GT_HAND_OVER_PLUGIN);
+  gt_add_formatted(command, "-fplugin=%s", plugin);
+  /* Or the driver itself would be the process that is handed over. */
+  gt_add_arguments(command, "-fno-integrated-cc1", NULL);
+}
+
+/* Through -Xclang, since the driver drops -fsanitize=alloc-token for a GPU. */
+void gt_add_plugin(gt_invocation *invocation, GPtrArray *command) {
+  const gputoken_options *options = invocation->options;
+  g_autofree char *plugin = gt_own_file("lib/gputoken-plugin.so");
+  gt_tell_cache_of(plugin);
+  add_options(options, command);
+  ADD_TO_FRONT_END(command, "-fpass-plugin=%s", plugin);
+  ADD_TO_FRONT_END(command, "%s", "-fsanitize=alloc-token");
   /* __builtin_infer_alloc_token must agree with the pass. */
   if (gt_option_given(options, "mode"))
     ADD_TO_FRONT_END(command, "-falloc-token-mode=%s", gt_mode_names[options->mode]);
@@ -48,25 +66,23 @@ void gt_add_plugin(gt_invocation *invocation, GPtrArray *command) {
     ADD_TO_FRONT_END(command, "-falloc-token-max=%" PRIu64, options->max_tokens);
 }
 
-/* Clang's status is 1 for everything. If its driver alone fails too, the command was at fault. */
-static int explain_failure(gt_invocation *invocation, GPtrArray *command) {
-  g_autofree char *output = NULL;
-  unsigned at = command->len;
-  g_ptr_array_find_with_equal_func(command, "--", g_str_equal, &at);
-  g_ptr_array_insert(command, (int)at, g_strdup("-###"));
-  bool bad_usage = gt_spawn(invocation, command, &output) != 0;
+/* Without the word "error", which makes an IDE take the build for a failure. */
+void gt_note_first_error(const char *messages, gt_diagnostics *diagnostics) {
+  g_auto(GStrv) parts = g_regex_split_simple("^(?:(.*?): )?(?:fatal )?error: (.*)$", messages,
+                                             G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+  if (g_strv_length(parts) > 2)
+    gt_report(diagnostics,
+              (gputoken_diagnostic){.severity = GPUTOKEN_NOTE, .file = *parts[1] ? parts[1] : NULL},
+              "%s", parts[2]);
+}
 
-  g_autofree char *version = NULL;
-  g_autoptr(GPtrArray) query = gt_new_arguments();
-  gt_add_arguments(query, command->pdata[0], "--version", NULL);
-  if (gt_has_argument(command, "-fpass-plugin=*") && gt_spawn(invocation, query, &version) == 0 &&
-      !strstr(version, "cache") && !strstr(version, "distcc") &&
-      !strstr(version, "clang version " G_STRINGIFY(GPUTOKEN_LLVM_MAJOR) "."))
-    GT_SAY(invocation, NOTE,
-           "'%s' is not Clang %d, and only that can load gputoken's plugin; "
-           "docs/install.md has a route through bitcode",
-           (char *)command->pdata[0], GPUTOKEN_LLVM_MAJOR);
-  return bad_usage ? GT_EXIT_USAGE : GT_EXIT_FAILED;
+/* Clang's status is 1 for everything. If its driver alone fails too, the command was at fault. */
+static bool is_bad_usage(gt_invocation *invocation, GPtrArray *command) {
+  g_autoptr(GPtrArray) question = gt_new_arguments();
+  gt_add_arguments(question, "-###", NULL);
+  gt_add_options(command, question);
+  g_autofree char *output = NULL;
+  return gt_spawn(invocation, command, &output) != 0;
 }
 
 /* An interrupted Clang leaves its temporary files, so they go where we will remove them. A server
@@ -98,7 +114,7 @@ static void remove_drafts(const char *output) {
 
 /* A compile that fails would take the last good output with it, or leave half of a new one. */
 static int run_keeping_output(gt_invocation *invocation, GPtrArray *command, const char *output,
-                              const char *scratch) {
+                              const char *scratch, const gt_output_check *check) {
   GStatBuf status;
   bool is_file = output && strcmp(output, "-") != 0;
   bool is_new = is_file && g_lstat(output, &status) != 0;
@@ -108,7 +124,7 @@ static int run_keeping_output(gt_invocation *invocation, GPtrArray *command, con
   if (aside && g_rename(output, aside) != 0)
     g_clear_pointer(&aside, g_free);
 
-  int result = run_in(invocation, command, scratch);
+  int result = run_in(invocation, command, scratch) || (check && !check->accepts(check->data));
   if (aside && (result || !g_file_test(output, G_FILE_TEST_EXISTS)))
     g_rename(aside, output);
   else if (aside)
@@ -152,13 +168,14 @@ static char *name_compile(const GPtrArray *command, const char *output, const ch
   return g_string_free(name, false);
 }
 
-int gt_run_build(gt_invocation *invocation, GPtrArray *command, const char *output) {
+static int run_build(gt_invocation *invocation, GPtrArray *command, const char *output,
+                     const gt_output_check *check) {
   const char *manifest = invocation->options->manifest;
   const char *scratch = gt_scratch_folder(invocation);
   if (!scratch)
     return GT_EXIT_FAILED;
   g_autofree char *manifests = manifest ? collect_manifests(scratch) : NULL;
-  int status = run_keeping_output(invocation, command, output, scratch);
+  int status = run_keeping_output(invocation, command, output, scratch, check);
   if (status || !manifest)
     return status;
   g_autoptr(json_t) sites = gt_read_manifests(manifests);
@@ -167,7 +184,12 @@ int gt_run_build(gt_invocation *invocation, GPtrArray *command, const char *outp
                                                                                 : GT_EXIT_USAGE;
 }
 
-int gt_run_clang(gt_invocation *invocation, GPtrArray *command, const char *output) {
-  int status = gt_run_build(invocation, command, output);
-  return status == GT_EXIT_FAILED ? explain_failure(invocation, command) : status;
+int gt_run_build(gt_invocation *invocation, GPtrArray *command, const char *output) {
+  return run_build(invocation, command, output, NULL);
+}
+
+int gt_run_clang(gt_invocation *invocation, GPtrArray *command, const char *output,
+                 const gt_output_check *check) {
+  int status = run_build(invocation, command, output, check);
+  return status == GT_EXIT_FAILED && is_bad_usage(invocation, command) ? GT_EXIT_USAGE : status;
 }

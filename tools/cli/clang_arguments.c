@@ -19,12 +19,18 @@ GPtrArray *gt_expand_arguments(const GPtrArray *command) {
   return arguments;
 }
 
-bool gt_has_argument(const GPtrArray *arguments, const char *patterns) {
+bool gt_matches(const char *word, const char *patterns) {
   g_auto(GStrv) each = g_strsplit(patterns, " ", -1);
   for (char **pattern = each; *pattern; pattern++)
-    for (unsigned i = 0; i < arguments->len; i++)
-      if (g_pattern_match_simple(*pattern, arguments->pdata[i]))
-        return true;
+    if (**pattern && g_pattern_match_simple(*pattern, word))
+      return true;
+  return false;
+}
+
+bool gt_has_argument(const GPtrArray *arguments, const char *patterns) {
+  for (unsigned i = 0; i < arguments->len; i++)
+    if (gt_matches(arguments->pdata[i], patterns))
+      return true;
   return false;
 }
 
@@ -40,6 +46,24 @@ const char *gt_argument_value(const GPtrArray *arguments, const char *option, co
   return value;
 }
 
+void gt_add_options(GPtrArray *command, const GPtrArray *options) {
+  /* A launcher may have a "--" too, but options follow that one. */
+  unsigned at = command->len;
+  for (unsigned i = command->len - 1; i && !gt_matches(command->pdata[i], "-c -o --?*"); i--)
+    if (g_str_equal(command->pdata[i], "--"))
+      at = i;
+  for (unsigned i = 0; i < options->len; i++)
+    g_ptr_array_insert(command, (int)(at + i), g_strdup(options->pdata[i]));
+}
+
+bool gt_is_device_compile(const GPtrArray *step) {
+  const char *triple = gt_argument_value(step, "-triple", "-triple=");
+  if (!triple || !gt_has_argument(step, "-cc1 -fc1"))
+    return false;
+  return gt_find_target(triple)->is_device || gt_matches(triple, "amd*-amdhsa* amdgpu* r600*") ||
+         gt_has_argument(step, "-fcuda-is-device -fopenmp-is-*device -fsycl-is-device");
+}
+
 static bool has_input(const GPtrArray *arguments) {
   for (unsigned i = 0; i < arguments->len; i++)
     if (!g_pattern_match_simple("-?*", arguments->pdata[i]))
@@ -53,6 +77,7 @@ gt_job gt_job_of(const GPtrArray *arguments) {
       .hip = gt_has_argument(arguments, "*.hip *.hipi hip -xhip --hip-link"),
       .device_only = (triple && gt_find_target(triple)->is_device) ||
                      gt_has_argument(arguments, "--offload-device-only --cuda-device-only"),
+      .relocatable = gt_has_argument(arguments, "-fgpu-rdc -fcuda-rdc"),
       .textual = gt_has_argument(arguments, "-S -emit-llvm"),
   };
   job.cuda = !job.hip && gt_has_argument(arguments, "*.cu *.cui cuda -xcuda");

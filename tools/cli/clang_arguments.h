@@ -9,12 +9,19 @@
 GPtrArray *gt_expand_arguments(const GPtrArray *command);
 
 /* Each takes patterns with * and ?, separated by spaces. */
+bool gt_matches(const char *word, const char *patterns);
 bool gt_has_argument(const GPtrArray *arguments, const char *patterns);
 /* The value of the last "OPTION VALUE" or "JOINEDVALUE"; NULL if there is none. */
 const char *gt_argument_value(const GPtrArray *arguments, const char *option, const char *joined);
 
+/* Adds options to a command, before the "--" that would make files of them. */
+void gt_add_options(GPtrArray *command, const GPtrArray *options);
+
+/* Whether one of the driver's steps compiles code for a GPU or another offload target. */
+bool gt_is_device_compile(const GPtrArray *step);
+
 typedef struct gt_job {
-  bool hip, cuda;
+  bool hip, cuda, openmp, relocatable;
   bool host_only;   /* it has no device code in any language */
   bool device_only; /* it writes device code and no host code */
   bool links_host;

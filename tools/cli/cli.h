@@ -83,6 +83,9 @@ void gt_write_past_progress(FILE *stream, const char *bytes, size_t size);
 /* Runs a program to its end and returns a shell's idea of its status. With `output`, its standard
  * output is kept there and its messages are dropped. */
 int gt_spawn(gt_invocation *invocation, GPtrArray *arguments, char **output);
+/* The same for a program whose messages are wanted, for g_free. It gets no input, and its output is
+ * dropped. `succeeded` may be NULL. */
+char *gt_messages_of(GPtrArray *arguments, bool *succeeded);
 /* A folder that is removed at exit, even after an interrupt; NULL after an error. */
 const char *gt_scratch_folder(gt_invocation *invocation);
 /* Removes that folder, and dies of the signal that interrupted a child, if one did. */
@@ -106,15 +109,26 @@ char *gt_hip_library_folder(const char *rocm);
 char *gt_local_gpu(gt_invocation *invocation);
 
 /* clang.c */
+#define GT_HAND_OVER_PLUGIN "gputoken-hand-over.so"
 /* Makes a file's contents part of ccache's key. */
 void gt_tell_cache_of(const char *file);
 void gt_add_plugin(gt_invocation *invocation, GPtrArray *command);
 /* For C and C++: the plugin that finds the types at calls of wrappers. */
 void gt_add_front_end_plugin(const gputoken_options *options, GPtrArray *command);
+/* What stands for both with a Clang that cannot load them; see other_clang/step.h. */
+void gt_add_hand_over(gt_invocation *invocation, GPtrArray *command);
+/* Makes a note of the first error in a Clang's messages, for a warning that it failed. */
+void gt_note_first_error(const char *messages, gt_diagnostics *diagnostics);
 /* Gives one of our exit statuses. A failure leaves `output`, which may be NULL, as it was. */
 int gt_run_build(gt_invocation *invocation, GPtrArray *command, const char *output);
-/* The same, and a failure is told from a bad command line. */
-int gt_run_clang(gt_invocation *invocation, GPtrArray *command, const char *output);
+/* The same, and a failure is told from a bad command line. A `check`, which may be NULL, can still
+ * refuse what the compiler wrote. */
+typedef struct gt_output_check {
+  bool (*accepts)(void *data);
+  void *data;
+} gt_output_check;
+int gt_run_clang(gt_invocation *invocation, GPtrArray *command, const char *output,
+                 const gt_output_check *check);
 
 /* cc.c. `command` is a compiler and its arguments. */
 int gt_compile(gt_invocation *invocation, GPtrArray *command);

@@ -1,5 +1,7 @@
 /* gputoken doctor: what it found, what is missing, and how to get that. */
 #include "cli.h"
+#include "find_compilers.h"
+#include "openmp.h"
 #include "shaders/compile.h"
 
 #define CLANG "clang-" G_STRINGIFY(GPUTOKEN_LLVM_MAJOR)
@@ -73,6 +75,11 @@ static char *directx_back_end(gt_invocation *invocation, const char *carried) {
                                               : own_file(invocation, carried);
 }
 
+static char *openmp_runtime(G_GNUC_UNUSED gt_invocation *invocation,
+                            G_GNUC_UNUSED const char *name) {
+  return gt_openmp_device_runtime();
+}
+
 static char *vulkan_drivers(G_GNUC_UNUSED gt_invocation *invocation, const char *folder) {
   g_autoptr(GPtrArray) drivers = gt_list_folder(folder);
   const char *named = g_getenv("VK_ICD_FILENAMES");
@@ -127,6 +134,8 @@ static const part hip_parts[] = {
     {"To run them on a GPU, and not the simulator", "HIP's library", hip_library, NULL, GET_ROCM},
     {NULL, "an AMD GPU", gpu, NULL, "load the amdgpu driver, and join the group 'render'"},
     {"For CUDA programs", "ptxas", program, "ptxas", "install NVIDIA's CUDA toolkit"},
+    {"For OpenMP offload", "device runtime", openmp_runtime, NULL,
+     "configure gputoken with -DGPUTOKEN_OBTAIN=openmp"},
 };
 
 static const part shader_parts[] = {
@@ -161,12 +170,26 @@ static bool examine_all(gt_invocation *invocation, const part *parts, size_t cou
   return ready;
 }
 
+static void list_compilers(gt_invocation *invocation) {
+  puts("\nCompilers for 'gputoken cc':");
+  g_autoptr(GPtrArray) paths = gt_find_compilers();
+  for (unsigned i = 0; i < paths->len; i++) {
+    bool usable = false;
+    g_autofree char *description = gt_describe_compiler(invocation, paths->pdata[i], &usable);
+    g_autofree char *state =
+        gt_paint(stdout, usable ? "1;32" : "1;33", usable ? "works  " : "refused");
+    printf("  %s  %s\n           %s\n", state, (char *)paths->pdata[i], description);
+  }
+}
+
 static int doctor(gt_invocation *invocation) {
   if (invocation->operands->len)
     return gt_usage_error(invocation, "'doctor' takes no arguments");
   g_autofree char *home = gt_own_file(".");
   printf("gputoken %s on LLVM %s, in %s\n", gputoken_version(), GPUTOKEN_LLVM_VERSION, home);
   bool ready = !GPUTOKEN_HIP || examine_all(invocation, hip_parts, G_N_ELEMENTS(hip_parts));
+  if (GPUTOKEN_HIP)
+    list_compilers(invocation);
   if (GPUTOKEN_SHADERS)
     examine_all(invocation, shader_parts, G_N_ELEMENTS(shader_parts));
   else

@@ -1,5 +1,8 @@
 #include "cli.h"
 #include "nvcc/nvcc.h"
+#include "other_clang/link_tools.h"
+#include "other_clang/step.h"
+#include "tools/plugin/hand_over.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -24,6 +27,17 @@ static int run_command(gt_invocation *invocation, int count, char **arguments) {
   return status < 0 ? invocation->command->run(invocation) : status;
 }
 
+/* Under another name, gputoken is one step of some compiler's work. */
+static int run_by_name(gt_invocation *invocation, int count, char **arguments) {
+  if (strcmp(basename(arguments[0]), "cicc") == 0)
+    return gt_run_as_cicc(invocation, arguments + 1);
+  if (strcmp(basename(arguments[0]), GT_BUNDLER) == 0)
+    return gt_run_as_bundler(invocation, arguments + 1);
+  if (strcmp(arguments[0], GT_STEP_NAME) == 0 && count > 1)
+    return gt_run_as_cc1(invocation, arguments + 1);
+  return run_command(invocation, count - 1, arguments + 1);
+}
+
 /* A write past the limit on a file's size then fails, as on a full disk. Unlike an ignored signal,
  * a handled one is not passed on to the programs that we run. */
 static void carry_on(int signal) { (void)signal; }
@@ -40,9 +54,7 @@ int main(int count, char **arguments) {
                               .forwarded = forwarded,
                               .operands = operands,
                               .diagnostics = {.handler = gt_print_diagnostic}};
-  int status = strcmp(basename(arguments[0]), "cicc") == 0
-                   ? gt_run_as_cicc(&invocation, arguments + 1)
-                   : run_command(&invocation, count - 1, arguments + 1);
+  int status = run_by_name(&invocation, count, arguments);
   gt_clean_up();
   if (status != GT_EXIT_USAGE && (fflush(stdout) != 0 || ferror(stdout))) {
     GT_SAY(&invocation, ERROR, "cannot write to standard output: %s", g_strerror(errno));

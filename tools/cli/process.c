@@ -124,6 +124,17 @@ int gt_spawn(gt_invocation *invocation, GPtrArray *arguments, char **output) {
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
+char *gt_messages_of(GPtrArray *arguments, bool *succeeded) {
+  char *messages = NULL;
+  int status = 0;
+  bool ran = g_spawn_sync(NULL, (char **)arguments->pdata, NULL,
+                          G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
+                          &messages, &status, NULL);
+  if (succeeded)
+    *succeeded = ran && status == 0;
+  return messages ? messages : g_strdup("");
+}
+
 const char *gt_scratch_folder(gt_invocation *invocation) {
   outlive_interrupts();
   g_autoptr(GError) error = NULL;

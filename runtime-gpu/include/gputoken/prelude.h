@@ -15,7 +15,7 @@ __attribute__((device, weak, visibility("hidden"))) char __gputoken_anchor;
 
 /* Clang runs no pass on code for amdgcnspirv, so that has no heap. But the host may register a
  * descriptor for the code beside it, and HIP aborts if one is missing. Layout 0 asks for nothing. */
-#if defined(__HIP_DEVICE_COMPILE__) && defined(__SPIRV__)
+#if defined(__HIP_DEVICE_COMPILE__) && defined(__SPIRV__) && defined(__AMDGCN__)
 extern "C" {
 __attribute__((device, weak, used)) unsigned __gputoken_heap[4], __gputoken_heap_3[4];
 }

@@ -85,12 +85,7 @@ static void warn(const gt_second_parse *job, side wanted, const char *clangs_mes
             "Clang cannot parse this source to learn its types, so %s",
             wanted == HOST ? "some of its buffers may have none"
                            : "each allocation gets the token of its own site");
-  /* Without the word "error", which makes an IDE take the build for a failure. */
-  g_auto(GStrv) parts = g_regex_split_simple("^(.*?): (?:fatal )?error: (.*)$", clangs_messages,
-                                             G_REGEX_RAW | G_REGEX_MULTILINE, 0);
-  if (g_strv_length(parts) > 2)
-    gt_report(diagnostics, gt_as(GPUTOKEN_NOTE, (gputoken_diagnostic){.file = parts[1]}), "%s",
-              parts[2]);
+  gt_note_first_error(clangs_messages, diagnostics);
 }
 
 /* A file in which this source's steps for one processor leave something for those for the next. */
@@ -105,13 +100,11 @@ static bool run_clang(const gt_second_parse *job, side wanted, const char *outpu
   if (g_file_test(has_failed, G_FILE_TEST_EXISTS))
     return false;
   g_autoptr(GPtrArray) command = clang_command(job, wanted, output);
-  g_autofree char *messages = NULL;
-  int status = 0;
-  if (g_spawn_sync(NULL, (char **)command->pdata, NULL, G_SPAWN_DEFAULT, NULL, NULL, NULL,
-                   &messages, &status, NULL) &&
-      status == 0)
+  bool parsed = false;
+  g_autofree char *messages = gt_messages_of(command, &parsed);
+  if (parsed)
     return true;
-  warn(job, wanted, messages ? messages : "");
+  warn(job, wanted, messages);
   g_file_set_contents(has_failed, "", 0, NULL);
   return false;
 }

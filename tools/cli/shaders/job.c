@@ -13,7 +13,7 @@ static GPtrArray *command_for(const gt_shader_job *job, const GArray *options) {
 int gt_pass_to_compiler(const gt_shader_job *job, const GArray *options) {
   g_autoptr(GPtrArray) command = command_for(job, options);
   if (!job->dxc)
-    return gt_run_clang(job->invocation, command, gt_dxc_value(options, "Fo"));
+    return gt_run_clang(job->invocation, command, gt_dxc_value(options, "Fo"), NULL);
   return gt_spawn(job->invocation, command, NULL) ? GT_EXIT_FAILED : GT_EXIT_OK;
 }
 
