@@ -77,6 +77,8 @@ static void add_hip(build *b) {
   if (gt_has_argument(b->given, "-mwavefrontsize64") &&
       !gt_has_argument(b->given, "*__AMDGCN_WAVEFRONT_SIZE*"))
     gt_add_arguments(b->command, "-D__AMDGCN_WAVEFRONT_SIZE=64", NULL);
+  g_autofree char *macros = gt_own_file("include/gputoken/wavefront_size.h");
+  gt_add_arguments(b->command, "-imacros", macros, NULL);
 }
 
 static void add_cuda(build *b) {

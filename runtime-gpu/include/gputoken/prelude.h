@@ -23,14 +23,7 @@ __attribute__((device, weak, used)) unsigned __gputoken_heap[4], __gputoken_heap
 
 #if defined(__HIP__) && defined(__CLANG_HIP_RUNTIME_WRAPPER_INCLUDED__) && !defined(__HIPCC_RTC__)
 
-/* HIP 6's headers need this macro, and Clang 22 no longer defines it. */
-#ifndef __AMDGCN_WAVEFRONT_SIZE
-#if defined(__GFX10__) || defined(__GFX11__) || defined(__GFX12__)
-#define __AMDGCN_WAVEFRONT_SIZE 32
-#else
-#define __AMDGCN_WAVEFRONT_SIZE 64
-#endif
-#endif
+#include "wavefront_size.h"
 
 /* HIP declares only malloc and free for the device. Our heap has the rest of the family. */
 extern "C" {
