@@ -64,6 +64,9 @@ typedef struct gt_offset {
 bool gt_offset_of(LLVMTargetDataRef layout, LLVMValueRef pointer, gt_offset *offset);
 LLVMValueRef gt_build_offset(LLVMBuilderRef builder, LLVMTargetDataRef layout, LLVMValueRef pointer,
                              LLVMTypeRef type);
+/* Puts an empty block before an instruction, which runs in the rare case that a condition is false.
+ * Gives the branch that ends it. */
+LLVMValueRef gt_add_detour(LLVMValueRef condition, LLVMValueRef before);
 /* Puts an empty if and else before an instruction, and gives the branch that ends each. */
 void gt_split_if_else(LLVMValueRef condition, LLVMValueRef before, LLVMValueRef ends[2]);
 /* Copies a range of one block's instructions. The copy runs if the condition holds, which is likely,

@@ -58,6 +58,13 @@ void gt_split_if_else(LLVMValueRef condition, LLVMValueRef before, LLVMValueRef 
   ends[1] = wrap(Else);
 }
 
+LLVMValueRef gt_add_detour(LLVMValueRef condition, LLVMValueRef before) {
+  auto *Before = unwrap<Instruction>(before);
+  return wrap(
+      SplitBlockAndInsertIfElse(unwrap(condition), Before->getIterator(), false,
+                                MDBuilder(Before->getContext()).createLikelyBranchWeights()));
+}
+
 void gt_fork_range(LLVMValueRef condition, LLVMValueRef first, LLVMValueRef last) {
   BasicBlock *Head = unwrap<Instruction>(first)->getParent();
   BasicBlock *Original = Head->splitBasicBlock(unwrap<Instruction>(first));

@@ -117,22 +117,47 @@ static void check_range(const gt_checker *c, const gt_access *access, LLVMValueR
   LLVMSetOperand(access->instruction, LENGTH, gt_coerce(c->builder, allowed, LLVMTypeOf(length)));
 }
 
-void gt_check_carefully(const gt_tracer *t, const gt_access *access) {
+/* The harmless addresses are global, which a shared or a private pointer cannot hold. */
+static LLVMValueRef build_allowed_address(const gt_tracer *t, const gt_access *access) {
   const gt_checker *c = t->checker;
-  gt_build_before(c->builder, access->instruction);
-  LLVMValueRef site = gt_build_site(t, access->instruction);
-  if (LLVMIsAMemIntrinsic(access->instruction)) {
-    check_range(c, access, site);
-    return;
-  }
   gt_provenance its = access->spans[0].provenance;
   LLVMValueRef address = gt_address_in(access, 0);
+  LLVMValueRef site = gt_build_site(t, access->instruction);
   LLVMValueRef allowed = GT_BUILD_CHECK(c, "check", GT_GIVES_WORD, its.anchor, gt_tag_in(c, its),
                                         address, build_shape(c, access), site);
-  if (access->flags & GT_SHAPE_ESCAPES)
-    return;
-  /* The harmless addresses are global, which a shared or a private pointer cannot hold. */
   bool is_global = gt_space_of(address) == c->pass->target->global_space;
-  LLVMSetOperand(access->instruction, access->spans[0].operand,
-                 gt_coerce(c->builder, allowed, is_global ? LLVMTypeOf(address) : c->generic));
+  return gt_coerce(c->builder, allowed, is_global ? LLVMTypeOf(address) : c->generic);
+}
+
+static void set_address(const gt_access *access, LLVMValueRef address) {
+  if (!(access->flags & GT_SHAPE_ESCAPES))
+    LLVMSetOperand(access->instruction, access->spans[0].operand, address);
+}
+
+void gt_check_carefully(const gt_tracer *t, const gt_access *access) {
+  gt_build_before(t->checker->builder, access->instruction);
+  if (LLVMIsAMemIntrinsic(access->instruction))
+    check_range(t->checker, access, gt_build_site(t, access->instruction));
+  else
+    set_address(access, build_allowed_address(t, access));
+}
+
+/* The back end must still see which memory a variable or a kernel's parameter is in. */
+bool gt_check_unless(const gt_tracer *t, const gt_access *access, LLVMValueRef condition) {
+  const gt_checker *c = t->checker;
+  gt_provenance its = access->spans[0].provenance;
+  LLVMValueRef address = gt_address_in(access, 0);
+  if (LLVMIsAMemIntrinsic(access->instruction) || its.variable || LLVMIsAArgument(its.anchor) ||
+      gt_space_of(address) > c->pass->target->global_space)
+    return false;
+  LLVMBasicBlockRef head = LLVMGetInstructionParent(access->instruction);
+  LLVMValueRef detour = gt_add_detour(condition, access->instruction);
+  gt_build_before(c->builder, detour);
+  LLVMValueRef addresses[] = {address, build_allowed_address(t, access)};
+  LLVMBasicBlockRef blocks[] = {head, LLVMGetInstructionParent(detour)};
+  gt_build_before(c->builder, access->instruction);
+  LLVMValueRef either = LLVMBuildPhi(c->builder, LLVMTypeOf(address), "");
+  LLVMAddIncoming(either, addresses, blocks, G_N_ELEMENTS(addresses));
+  set_address(access, either);
+  return true;
 }

@@ -210,15 +210,37 @@ static LLVMValueRef build_sweep_test(const guardian *g, const group *of, gt_boun
   return build_and(g, ends, few, entry);
 }
 
+/* How far past its anchor a group can reach; 0 if that is not known, or if it may lie before it. */
+static uint64_t reach_of(const guardian *g, const group *of, bool *is_fixed) {
+  int64_t range[2] = {0};
+  int64_t base_offset = 0;
+  LLVMValueRef base = gt_offset_range(g->evolution, of->address, range);
+  if (!base || gt_strip_offsets(base) != of->provenance.anchor ||
+      !gt_has_fixed_offset(g->checker, base, &base_offset) || base_offset != 0 ||
+      range[0] < -of->low || range[1] >= MAX_DISTANCE)
+    return 0;
+  *is_fixed = range[0] == range[1];
+  return (uint64_t)(range[1] + of->high);
+}
+
+static void announce_reaches(const guardian *g, const run *r) {
+  for (unsigned i = 0; i < r->groups->len; i++) {
+    const group *each = &g_array_index(r->groups, group, i);
+    bool is_fixed = false;
+    uint64_t reach = reach_of(g, each, &is_fixed);
+    if (is_fixed)
+      gt_announce_reach(g->lookups, each->provenance, reach);
+  }
+}
+
+/* An object is likely to be as long as its fixed reach, but not as long as an index could make it. */
 static LLVMValueRef build_group_test(const guardian *g, const group *of, LLVMValueRef before) {
   const gt_checker *c = g->checker;
   gt_bounds bounds = gt_bounds_for(g->lookups, of->provenance, before);
-  int64_t offset = 0;
-  if (gt_strip_offsets(of->address) == of->provenance.anchor &&
-      gt_has_fixed_offset(c, of->address, &offset) && offset < MAX_DISTANCE && offset >= -of->low) {
+  uint64_t reach = reach_of(g, of, &(bool){false});
+  if (reach && reach <= gt_fixed_reach(g->lookups, of->provenance)) {
     build_at_hoisted(g, before, bounds.room, NULL);
-    return LLVMBuildICmp(c->builder, LLVMIntUGE, bounds.room,
-                         gt_word(c, (uint64_t)(offset + of->high)), "");
+    return LLVMBuildICmp(c->builder, LLVMIntUGE, bounds.room, gt_word(c, reach), "");
   }
   LLVMValueRef swept = build_sweep_test(g, of, bounds, before);
   return swept ? swept : build_test(g, of, of->address, bounds, before);
@@ -231,11 +253,13 @@ static void build_condition(const guardian *g, run *r) {
   }
 }
 
-void gt_guard_accesses(const gt_tracer *t, const GArray *accesses) {
+void gt_guard_accesses(gt_tracer *t, const GArray *accesses) {
   gt_evolution *evolution = gt_evolution_create(t->function);
   g_autoptr(gt_lookups) lookups = gt_lookups_create(t, evolution);
   guardian g = {t->checker, evolution, lookups};
   g_autoptr(GArray) runs = find_runs(&g, accesses);
+  for (unsigned i = 0; i < runs->len; i++)
+    announce_reaches(&g, &g_array_index(runs, run, i));
   for (unsigned i = 0; i < runs->len; i++)
     build_condition(&g, &g_array_index(runs, run, i));
   gt_evolution_dispose(evolution);
@@ -243,6 +267,8 @@ void gt_guard_accesses(const gt_tracer *t, const GArray *accesses) {
   /* Last first, since a fork replaces the values that later runs use. */
   for (unsigned i = runs->len; i--;) {
     const run *r = &g_array_index(runs, run, i);
+    if (r->accesses->len == 1 && gt_check_unless(t, r->accesses->pdata[0], r->condition))
+      continue;
     gt_fork_range(r->condition, start_of(r), end_of(r));
     for (unsigned n = 0; n < r->accesses->len; n++)
       gt_check_carefully(t, r->accesses->pdata[n]);

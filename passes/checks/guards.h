@@ -12,6 +12,6 @@
 #include "accesses.h"
 
 /* Takes an array of gt_access, in the order of gt_visit_in_order. */
-void gt_guard_accesses(const gt_tracer *t, const GArray *accesses);
+void gt_guard_accesses(gt_tracer *t, const GArray *accesses);
 
 #endif

@@ -8,17 +8,19 @@ enum { MAX_BLOCKS_SEARCHED = 256 };
 
 typedef struct lookup {
   LLVMValueRef before; /* it dominates every need */
-  LLVMValueRef call;   /* NULL until it is made */
+  LLVMValueRef call;   /* or a phi; NULL until it is made */
   gt_bounds bounds;
+  uint64_t fixed_reach;
 } lookup;
 
 struct gt_lookups {
   const gt_checker *checker;
+  gt_tracer *tracer;
   gt_evolution *evolution;
   LLVMValueRef function;
-  LLVMValueRef map;    /* NULL until it is needed */
-  GHashTable *anchors; /* from each to its lookup */
-  bool may_free;       /* somewhere in the function */
+  LLVMValueRef map[GT_RESULT_WORDS]; /* NULL until it is needed */
+  GHashTable *anchors;               /* from each to its lookup */
+  bool may_free;                     /* somewhere in the function */
 };
 
 static bool may_free(const gt_checker *c, LLVMValueRef instruction) {
@@ -32,9 +34,10 @@ static bool may_free(const gt_checker *c, LLVMValueRef instruction) {
          !gt_call_attribute(instruction, GT_FUNCTION_INDEX, "nofree");
 }
 
-gt_lookups *gt_lookups_create(const gt_tracer *t, gt_evolution *evolution) {
+gt_lookups *gt_lookups_create(gt_tracer *t, gt_evolution *evolution) {
   gt_lookups *lookups = g_new(gt_lookups, 1);
   *lookups = (gt_lookups){.checker = t->checker,
+                          .tracer = t,
                           .evolution = evolution,
                           .function = t->function,
                           .anchors = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
@@ -111,23 +114,51 @@ static LLVMValueRef hoist_lookup(const gt_lookups *lookups, gt_provenance proven
   return !provenance.variable && may_go_stale(lookups, hoisted, before) ? before : hoisted;
 }
 
+static LLVMValueRef end_of_way(LLVMValueRef phi, unsigned option) {
+  return LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, option));
+}
+
+static gt_provenance option_of(const gt_lookups *lookups, LLVMValueRef phi, unsigned option) {
+  return gt_passable_provenance_of(lookups->tracer, LLVMGetIncomingValue(phi, option));
+}
+
+static lookup *lookup_of(const gt_lookups *lookups, gt_provenance provenance) {
+  return g_hash_table_lookup(lookups->anchors, provenance.anchor);
+}
+
 void gt_announce_need(gt_lookups *lookups, gt_provenance provenance, LLVMValueRef before) {
-  lookup *known = g_hash_table_lookup(lookups->anchors, provenance.anchor);
-  if (known)
+  lookup *known = lookup_of(lookups, provenance);
+  if (known) {
     known->before = gt_latest_before_both(lookups->evolution, known->before, before);
-  else
-    g_hash_table_insert(lookups->anchors, provenance.anchor,
-                        g_memdup2(&(lookup){before}, sizeof(lookup)));
+    return;
+  }
+  g_hash_table_insert(lookups->anchors, provenance.anchor,
+                      g_memdup2(&(lookup){before}, sizeof(lookup)));
+  for (unsigned i = 0; provenance.phi && i < LLVMCountIncoming(provenance.phi); i++)
+    gt_announce_need(lookups, option_of(lookups, provenance.phi, i), end_of_way(provenance.phi, i));
+}
+
+void gt_announce_reach(gt_lookups *lookups, gt_provenance provenance, uint64_t bytes) {
+  lookup *known = lookup_of(lookups, provenance);
+  known->fixed_reach = MAX(known->fixed_reach, bytes);
+}
+
+uint64_t gt_fixed_reach(const gt_lookups *lookups, gt_provenance provenance) {
+  return lookup_of(lookups, provenance)->fixed_reach;
 }
 
 static LLVMValueRef map_word(gt_lookups *lookups, unsigned index) {
   const gt_checker *c = lookups->checker;
-  if (!lookups->map) {
-    gt_build_at_entry(c, lookups->function);
-    lookups->map = gt_build_check(c, "map", GT_GIVES_WORDS, NULL, 0);
-  }
-  gt_build_after(c, lookups->map);
-  return gt_build_word_of(c, lookups->map, index);
+  if (lookups->map[index])
+    return lookups->map[index];
+  gt_build_at_entry(c, lookups->function);
+  LLVMValueRef words = gt_build_check(c, "map", GT_GIVES_WORDS, NULL, 0);
+  for (unsigned i = 0; i < GT_RESULT_WORDS; i++)
+    lookups->map[i] = gt_build_word_of(c, words, i);
+  /* Cast here, it is not cast again at each lookup. */
+  LLVMTypeRef global = LLVMPointerTypeInContext(c->pass->context, c->pass->target->global_space);
+  lookups->map[GT_MAP_NOTES] = gt_coerce(c->builder, lookups->map[GT_MAP_NOTES], global);
+  return lookups->map[index];
 }
 
 /* A kernel's parameters hold the host's buffers. Other pointers in a program that allocates on the
@@ -142,20 +173,22 @@ static bool is_likely_block(const gt_lookups *lookups, gt_provenance provenance)
          !(is_parameter && gt_is_kernel(lookups->function));
 }
 
-static lookup build_lookup(gt_lookups *lookups, gt_provenance provenance, LLVMValueRef before) {
+static void build_lookup(gt_lookups *lookups, gt_provenance provenance, lookup *made) {
   const gt_checker *c = lookups->checker;
+  LLVMValueRef before = hoist_lookup(lookups, provenance, made->before);
   LLVMValueRef call = NULL;
   if (provenance.variable) {
     gt_build_before(c->builder, before);
-    call = GT_BUILD_CHECK(c, "dynamic_size", GT_GIVES_WORD, provenance.anchor);
-    return (lookup){before, call, {provenance.anchor, call, call}};
+    made->call = GT_BUILD_CHECK(c, "dynamic_size", GT_GIVES_WORD, provenance.anchor);
+    made->bounds = (gt_bounds){provenance.anchor, made->call, made->call};
+    return;
   }
   if (!LLVMIsAConstant(provenance.tag)) {
     gt_build_before(c->builder, before);
     call = GT_BUILD_CHECK(c, "bounds", GT_GIVES_WORDS, provenance.anchor, provenance.tag);
   } else if (is_likely_block(lookups, provenance)) {
     LLVMValueRef arguments[] = {provenance.anchor, map_word(lookups, GT_MAP_DATA),
-                                map_word(lookups, GT_MAP_DATA_BYTES),
+                                map_word(lookups, GT_MAP_LAST_OFFSET),
                                 map_word(lookups, GT_MAP_NOTES)};
     gt_build_before(c->builder, before);
     call = gt_build_check(c, "block_bounds", GT_GIVES_WORDS, arguments, G_N_ELEMENTS(arguments));
@@ -164,11 +197,35 @@ static lookup build_lookup(gt_lookups *lookups, gt_provenance provenance, LLVMVa
     gt_build_before(c->builder, before);
     call = GT_BUILD_CHECK(c, "buffer_bounds", GT_GIVES_WORDS, provenance.anchor, recent);
   }
-  return (lookup){before,
-                  call,
-                  {gt_build_word_of(c, call, GT_BOUNDS_START),
-                   gt_build_word_of(c, call, GT_BOUNDS_SIZE),
-                   gt_build_word_of(c, call, GT_BOUNDS_ROOM)}};
+  made->call = call;
+  made->bounds = (gt_bounds){gt_build_word_of(c, call, GT_BOUNDS_START),
+                             gt_build_word_of(c, call, GT_BOUNDS_SIZE),
+                             gt_build_word_of(c, call, GT_BOUNDS_ROOM)};
+}
+
+static void add_option(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block) {
+  /* A block that a phi lists twice must give one value. */
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+    if (LLVMGetIncomingBlock(phi, i) == block)
+      value = LLVMGetIncomingValue(phi, i);
+  LLVMAddIncoming(phi, &value, &block, 1);
+}
+
+/* The bounds of a phi are a phi of bounds, which its options often have already. */
+static void choose_bounds(gt_lookups *lookups, LLVMValueRef phi, lookup *made) {
+  const gt_checker *c = lookups->checker;
+  gt_build_before(c->builder, phi);
+  made->bounds.start = LLVMBuildPhi(c->builder, c->i64, "");
+  made->bounds.size = LLVMBuildPhi(c->builder, c->i64, "");
+  made->bounds.room = made->call = LLVMBuildPhi(c->builder, c->i64, "");
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+    gt_bounds option = gt_bounds_for(lookups, option_of(lookups, phi, i), end_of_way(phi, i));
+    LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
+    gt_build_before(c->builder, end_of_way(phi, i));
+    add_option(made->bounds.start, gt_build_address(c, option.start), block);
+    add_option(made->bounds.size, option.size, block);
+    add_option(made->bounds.room, option.room, block);
+  }
 }
 
 gt_bounds gt_bounds_for(gt_lookups *lookups, gt_provenance provenance, LLVMValueRef before) {
@@ -177,10 +234,18 @@ gt_bounds gt_bounds_for(gt_lookups *lookups, gt_provenance provenance, LLVMValue
     LLVMValueRef size = gt_word(lookups->checker, variable->size);
     return (gt_bounds){variable->start, size, size};
   }
-  lookup *known = g_hash_table_lookup(lookups->anchors, provenance.anchor);
-  if (!known->call)
-    *known = build_lookup(lookups, provenance, hoist_lookup(lookups, provenance, known->before));
+  if (LLVMIsUndef(provenance.anchor) || LLVMIsNull(provenance.anchor)) {
+    LLVMValueRef none = gt_word(lookups->checker, 0);
+    return (gt_bounds){none, none, none};
+  }
+  lookup *known = lookup_of(lookups, provenance);
+  if (!known->call && provenance.phi)
+    choose_bounds(lookups, provenance.phi, known);
+  else if (!known->call)
+    build_lookup(lookups, provenance, known);
   if (variable || !may_go_stale(lookups, known->call, before))
     return known->bounds;
-  return build_lookup(lookups, provenance, hoist_lookup(lookups, provenance, before)).bounds;
+  lookup again = {before};
+  build_lookup(lookups, provenance, &again);
+  return again.bounds;
 }

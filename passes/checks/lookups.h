@@ -12,12 +12,15 @@ typedef struct gt_bounds {
 } gt_bounds;
 
 typedef struct gt_lookups gt_lookups;
-gt_lookups *gt_lookups_create(const gt_tracer *t, gt_evolution *evolution);
+gt_lookups *gt_lookups_create(gt_tracer *t, gt_evolution *evolution);
 void gt_lookups_dispose(gt_lookups *lookups);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gt_lookups, gt_lookups_dispose)
 
 /* Every need must be announced before any is met. */
 void gt_announce_need(gt_lookups *lookups, gt_provenance provenance, LLVMValueRef before);
+/* An anchor's fixed reach is the furthest that an access at a constant offset from it goes. */
+void gt_announce_reach(gt_lookups *lookups, gt_provenance provenance, uint64_t bytes);
+uint64_t gt_fixed_reach(const gt_lookups *lookups, gt_provenance provenance);
 /* It moves the builder. */
 gt_bounds gt_bounds_for(gt_lookups *lookups, gt_provenance provenance, LLVMValueRef before);
 

@@ -144,6 +144,7 @@ static gt_provenance trace_choice(gt_tracer *t, LLVMValueRef choice) {
   gt_provenance twins = gt_loaded(c, build_twin(c, choice));
   if (!is_untagged)
     twins.tag = build_twin(c, choice);
+  twins.phi = LLVMIsAPHINode(choice);
   remember(t, choice, twins);
   for (unsigned i = first_option(choice); i < (unsigned)LLVMGetNumOperands(choice); i++)
     fill_in_option(t, choice, i, twins);
@@ -175,7 +176,8 @@ static gt_provenance trace(gt_tracer *t, LLVMValueRef source) {
   LLVMValueRef call = LLVMIsAIntToPtrInst(source) ? LLVMGetOperand(source, 0) : source;
   if (gt_is_call(call) && g_hash_table_contains(c->allocators, LLVMGetCalledValue(call)))
     return (gt_provenance){source, gt_word(c, GT_TAG_ALLOCATED)};
-  if (LLVMIsAIntToPtrInst(source))
+  /* Clang loads an atomic pointer as an integer. */
+  if (LLVMIsAIntToPtrInst(source) && !(LLVMIsALoadInst(call) && LLVMIsAtomic(call)))
     return (gt_provenance){source, gt_word(c, GT_TAG_COMPUTED)};
   return gt_loaded(c, source);
 }

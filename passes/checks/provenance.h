@@ -9,6 +9,7 @@ typedef struct gt_provenance {
   LLVMValueRef anchor;   /* a pointer or a word; NULL for the memory of the GPU's runtime */
   LLVMValueRef tag;      /* a word; NULL if `variable` gives it */
   gt_variable *variable; /* if it is sure to be this one */
+  LLVMValueRef phi;      /* if the anchor is a twin of this phi, with the anchors of its options */
 } gt_provenance;
 
 typedef struct gt_tracer {

@@ -20,7 +20,7 @@ enum {
  * end. Bounds may be too narrow, even empty, since an access that they refuse is looked at again. */
 enum { GT_BOUNDS_START, GT_BOUNDS_SIZE, GT_BOUNDS_ROOM };
 /* What a function loads once and passes to each lookup. */
-enum { GT_MAP_DATA, GT_MAP_DATA_BYTES, GT_MAP_NOTES, GT_MAP_RECENT };
+enum { GT_MAP_DATA, GT_MAP_LAST_OFFSET, GT_MAP_NOTES, GT_MAP_RECENT };
 enum { GT_ORIGIN_ANCHOR, GT_ORIGIN_TAG };
 enum { GT_RESULT_WORDS = 4 };
 

@@ -45,7 +45,8 @@
   ENTRY(gt_words, bounds, P(uintptr_t, anchor), P(uint64_t, tag))                                  \
   ENTRY(gt_words, buffer_bounds, P(uintptr_t, anchor), P(uintptr_t, recent))                       \
   ENTRY(gt_words, block_bounds,                                                                    \
-        P(uintptr_t, anchor), P(uintptr_t, data), P(uint64_t, data_bytes), P(uintptr_t, notes))    \
+        P(uintptr_t, anchor), P(uintptr_t, data), P(uint64_t, last_offset),                        \
+        P(GT_GLOBAL uint64_t *, notes))                                                            \
   ENTRY(uint64_t, dynamic_size, P(uintptr_t, anchor))                                              \
   /* Returns the address to use, which for a bad access is a harmless one. */                      \
   ENTRY(uintptr_t, check,                                                                          \

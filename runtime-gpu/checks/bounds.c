@@ -6,8 +6,6 @@
 
 GT_CHECK_ENTRY_POINTS(GT_PROTOTYPE, GT_PARAMETER)
 
-#define SLOW_PATH GT_OUTLINE __attribute__((cold))
-
 /* A gt_recent_buffer, which is loaded and stored in one piece. */
 typedef uint64_t recent_buffer __attribute__((vector_size(sizeof(gt_recent_buffer))));
 enum { START, SIZE };
@@ -17,22 +15,25 @@ static GT_GLOBAL recent_buffer *entry_for(uintptr_t recent, uintptr_t anchor) {
          (anchor * 0x9e3779b97f4a7c15U >> (64 - GT_RECENT_BITS));
 }
 
+/* Zeroes that stand in for a missing table of buffers, or for missing notes. */
+static GT_GLOBAL recent_buffer nothing[1 << GT_RECENT_BITS];
+
 static uintptr_t recent_buffers(void) {
-  static GT_GLOBAL recent_buffer without_a_table[1 << GT_RECENT_BITS];
   _Static_assert(offsetof(gt_buffer_table, recent) == 0, "the table's address is the cache's");
-  return __gputoken_heap.buffers ? __gputoken_heap.buffers : (uintptr_t)without_a_table;
+  return __gputoken_heap.buffers ? __gputoken_heap.buffers : (uintptr_t)nothing;
 }
 
 gt_words __gputoken_map(void) {
-  return (gt_words){GT_REGION.data, gt_profiling() ? GT_REGION.data_bytes : 0,
-                    (uintptr_t)gt_note_at(0), recent_buffers()};
+  bool has_notes = gt_profiling() && GT_REGION.data_bytes;
+  return (gt_words){GT_REGION.data, has_notes ? GT_REGION.data_bytes - 1 : 0,
+                    has_notes ? (uintptr_t)gt_note_at(0) : (uintptr_t)nothing, recent_buffers()};
 }
 
 static gt_words bounds_from(uint64_t start, uint64_t size, uintptr_t anchor) {
   return (gt_words){start, size, size - (anchor - start)};
 }
 
-static SLOW_PATH gt_words look_up(uintptr_t anchor, uint64_t tag) {
+static GT_SLOW_PATH gt_words look_up(uintptr_t anchor, uint64_t tag) {
   gt_object object = gt_object_of(anchor, tag);
   if (object.memory == GT_MEMORY_UNKNOWN && anchor) {
     gt_report_unknown(anchor);
@@ -45,7 +46,7 @@ static SLOW_PATH gt_words look_up(uintptr_t anchor, uint64_t tag) {
   return (gt_words){object.start, object.size, gt_room_at(&object, anchor)};
 }
 
-SLOW_PATH gt_words __gputoken_bounds(uintptr_t anchor, uint64_t tag) {
+GT_SLOW_PATH gt_words __gputoken_bounds(uintptr_t anchor, uint64_t tag) {
   recent_buffer entry = *entry_for(recent_buffers(), anchor);
   if (tag < GT_FIRST_VARIABLE_TAG && anchor - entry[START] < entry[SIZE])
     return bounds_from(entry[START], entry[SIZE], anchor);
@@ -66,13 +67,12 @@ gt_words __gputoken_buffer_bounds(uintptr_t anchor, uintptr_t recent) {
   return (gt_words){start, size, room};
 }
 
-/* A note does not say where its block starts, so these bounds start at the anchor. */
-gt_words __gputoken_block_bounds(uintptr_t anchor, uintptr_t data, uint64_t data_bytes,
-                                 uintptr_t notes) {
+/* A note does not say where its block starts, so these bounds start at the anchor. An anchor outside the
+ * heap reads the last note, which can give it no room. */
+gt_words __gputoken_block_bounds(uintptr_t anchor, uintptr_t data, uint64_t last_offset,
+                                 GT_GLOBAL uint64_t *notes) {
   uint64_t offset = anchor - data;
-  uint64_t note = 0;
-  if (!GT_RARELY(offset >= data_bytes))
-    note = GT_LOAD_NEAR((GT_GLOBAL uint64_t *)gt_memory_at(notes) + offset / GT_GRANULE);
+  uint64_t note = GT_LOAD_NEAR(&notes[__builtin_elementwise_min(offset, last_offset) / GT_GRANULE]);
   uint64_t start = anchor;
   uint64_t room = __builtin_elementwise_sub_sat(gt_note_end(note), offset);
   uint64_t size = room;

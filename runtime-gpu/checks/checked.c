@@ -65,8 +65,8 @@ static void watch(const gt_object *object, uintptr_t address, uint64_t size, uin
     gt_watch_written(object, address, size, shape, site);
 }
 
-GT_OUTLINE uintptr_t __gputoken_check(uintptr_t anchor, uint64_t tag, uintptr_t address,
-                                      uint32_t shape, gt_site_ref site) {
+GT_SLOW_PATH uintptr_t __gputoken_check(uintptr_t anchor, uint64_t tag, uintptr_t address,
+                                        uint32_t shape, gt_site_ref site) {
   static GT_GLOBAL _Alignas(GT_MAX_ACCESS) char zeros[GT_MAX_ACCESS];
   static GT_GLOBAL _Alignas(GT_MAX_ACCESS) char sink[GT_MAX_ACCESS];
   if (shape & GT_SHAPE_ESCAPES) {
@@ -81,8 +81,8 @@ GT_OUTLINE uintptr_t __gputoken_check(uintptr_t anchor, uint64_t tag, uintptr_t 
   return address;
 }
 
-GT_OUTLINE uint64_t __gputoken_check_fill(uintptr_t anchor, uint64_t tag, uintptr_t address,
-                                          uint64_t size, gt_site_ref site) {
+GT_SLOW_PATH uint64_t __gputoken_check_fill(uintptr_t anchor, uint64_t tag, uintptr_t address,
+                                            uint64_t size, gt_site_ref site) {
   gt_object object = object_for(anchor, tag, address, size);
   size = allow(&object, address, size, GT_SHAPE_WRITES, site);
   if (size)
@@ -90,9 +90,9 @@ GT_OUTLINE uint64_t __gputoken_check_fill(uintptr_t anchor, uint64_t tag, uintpt
   return size;
 }
 
-GT_OUTLINE uint64_t __gputoken_check_copy(uintptr_t anchor, uint64_t tag, uintptr_t address,
-                                          uintptr_t from_anchor, uint64_t from_tag, uintptr_t from,
-                                          uint64_t size, gt_site_ref site) {
+GT_SLOW_PATH uint64_t __gputoken_check_copy(uintptr_t anchor, uint64_t tag, uintptr_t address,
+                                            uintptr_t from_anchor, uint64_t from_tag,
+                                            uintptr_t from, uint64_t size, gt_site_ref site) {
   gt_object target = object_for(anchor, tag, address, size);
   size = allow(&target, address, size, GT_SHAPE_WRITES, site);
   gt_object source = object_for(from_anchor, from_tag, from, size);
@@ -109,11 +109,12 @@ GT_OUTLINE uint64_t __gputoken_check_copy(uintptr_t anchor, uint64_t tag, uintpt
   return size;
 }
 
-GT_OUTLINE void __gputoken_refuse(uint64_t tag, uint64_t offset, uint32_t shape, gt_site_ref site) {
+GT_SLOW_PATH void __gputoken_refuse(uint64_t tag, uint64_t offset, uint32_t shape,
+                                    gt_site_ref site) {
   gt_object variable = gt_object_of(0, tag);
   gt_report_error(GT_ERROR_OVERFLOW, site, &variable, offset, shape & GT_SHAPE_SIZE, shape);
 }
 
-GT_OUTLINE void __gputoken_let_through(gt_site_ref site) {
+GT_SLOW_PATH void __gputoken_let_through(gt_site_ref site) {
   gt_report_gap(GT_GAP_OPAQUE_ACCESS, site);
 }

@@ -4,6 +4,9 @@
 
 #include "notes.h"
 
+/* It is never inlined, so that the code around a guard stays small. */
+#define GT_SLOW_PATH GT_OUTLINE __attribute__((cold))
+
 typedef uint64_t gt_words __attribute__((vector_size(GT_RESULT_WORDS * sizeof(uint64_t))));
 
 typedef struct gt_object {
