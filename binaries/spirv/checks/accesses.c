@@ -275,6 +275,7 @@ static void rewrite(const rewriter *r, const gt_spirv_instruction *at) {
     if (gt_spirv_block_of(pass->survey, at) && at->opcode != SpvOpVariable)
       check_other_uses(r, at);
   }
+  gt_spirv_record_before(pass->failures, at);
   gt_spirv_keep(pass->builder, at);
 }
 

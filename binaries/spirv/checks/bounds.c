@@ -69,8 +69,8 @@ void gt_spirv_record_bounds(gt_spirv_pass *pass, const gt_spirv_path *path, gt_c
         (site.access == GT_ACCESS_APPEND && access != GT_ACCESS_WRITE))
       site.access = access;
     gt_spirv_operands details = {bound->details, 2 * (size_t)MAX(site.dimensions, 1)};
-    gt_spirv_record(pass->emitter, gt_spirv_both(pass->builder, bound->fails, matters),
-                    gt_spirv_add_site(pass, site, at), details);
+    gt_spirv_fail_if(pass->failures, gt_spirv_both(pass->builder, bound->fails, matters),
+                     gt_spirv_add_site(pass, site, at), details);
   }
 }
 

@@ -5,6 +5,8 @@
  * - An OpSampledImage serves only its own block, so it is repeated in a later piece. */
 #include "builder.h"
 
+#include "dominators.h"
+
 #include <assert.h>
 
 /* An `if` or a loop that has begun. */
@@ -20,6 +22,11 @@ typedef struct draft {
   struct draft *interrupted; /* the one to go on with afterwards */
 } draft;
 
+/* Where an old block's hoisted code goes in the body's words: after its phis or variables. */
+typedef struct block_start {
+  uint32_t block, at;
+} block_start;
+
 struct gt_spirv_builder {
   const gt_spirv_survey *survey;
   gt_spirv_additions *added;
@@ -27,8 +34,9 @@ struct gt_spirv_builder {
   draft body, prologue, *present;
 
   /* Of the old function that is being written. */
-  unsigned prologue_at; /* in the body's words: after the variables */
-  GArray *phi_parents;  /* where the body's words name a phi's old predecessor */
+  GArray *starts;        /* of block_start, in order */
+  GHashTable *prologues; /* from an old block to the words that are hoisted into it */
+  GArray *phi_parents;   /* where the body's words name a phi's old predecessor */
   GHashTable *hoisted;
 
   /* Of the old block. */
@@ -52,17 +60,19 @@ static void enter(GHashTable *table, uint32_t key, uint32_t value) {
 
 gt_spirv_builder *gt_spirv_builder_new(const gt_spirv_survey *survey, gt_spirv_additions *added) {
   gt_spirv_builder *builder = g_new(gt_spirv_builder, 1);
-  *builder = (gt_spirv_builder){survey,
-                                added,
-                                .helpers = new_words(),
-                                .constructs = g_array_new(false, false, sizeof(construct)),
-                                .body = {new_words()},
-                                .prologue = {new_words()},
-                                .present = &builder->body,
-                                .phi_parents = new_words(),
-                                .hoisted = g_hash_table_new(NULL, NULL),
-                                .last_pieces = g_hash_table_new(NULL, NULL),
-                                .image_pieces = g_hash_table_new(NULL, NULL)};
+  *builder = (gt_spirv_builder){
+      survey,
+      added,
+      .helpers = new_words(),
+      .constructs = g_array_new(false, false, sizeof(construct)),
+      .body = {new_words()},
+      .present = &builder->body,
+      .starts = g_array_new(false, false, sizeof(block_start)),
+      .prologues = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+      .phi_parents = new_words(),
+      .hoisted = g_hash_table_new(NULL, NULL),
+      .last_pieces = g_hash_table_new(NULL, NULL),
+      .image_pieces = g_hash_table_new(NULL, NULL)};
   return builder;
 }
 
@@ -70,7 +80,8 @@ void gt_spirv_builder_free(gt_spirv_builder *builder) {
   g_array_unref(builder->helpers);
   g_array_unref(builder->constructs);
   g_array_unref(builder->body.words);
-  g_array_unref(builder->prologue.words);
+  g_array_unref(builder->starts);
+  g_hash_table_unref(builder->prologues);
   g_array_unref(builder->phi_parents);
   g_hash_table_unref(builder->hoisted);
   g_hash_table_unref(builder->last_pieces);
@@ -183,13 +194,23 @@ static void prepare_branch_of_header(gt_spirv_builder *builder) {
 
 static void keep_label(gt_spirv_builder *builder, const gt_spirv_instruction *label) {
   builder->old_block = label->result;
-  builder->loop_merge = NULL;
+  builder->loop_merge = gt_spirv_loop_merge_of(builder->survey, label->result);
   builder->new_latch = 0;
-  for (const gt_spirv_instruction *at = label;
-       gt_spirv_block_of(builder->survey, at) == label->result; at++)
-    if (at->opcode == SpvOpLoopMerge)
-      builder->loop_merge = at;
+  block_start start = {label->result};
+  g_array_append_val(builder->starts, start);
   start_block(builder, label->result);
+}
+
+/* It goes backwards, so that the places that are still to come stay right. */
+static void insert_prologues(gt_spirv_builder *builder) {
+  for (unsigned i = builder->starts->len; i--;) {
+    block_start start = g_array_index(builder->starts, block_start, i);
+    const GArray *prologue = g_hash_table_lookup(builder->prologues, GUINT_TO_POINTER(start.block));
+    if (prologue)
+      g_array_insert_vals(builder->body.words, start.at, prologue->data, prologue->len);
+  }
+  g_array_set_size(builder->starts, 0);
+  g_hash_table_remove_all(builder->prologues);
 }
 
 static void end_function(gt_spirv_builder *builder) {
@@ -200,9 +221,7 @@ static void end_function(gt_spirv_builder *builder) {
     uint32_t last_piece = look_up(builder->last_pieces, *parent);
     *parent = last_piece ? last_piece : *parent;
   }
-  g_array_insert_vals(words, builder->prologue_at, builder->prologue.words->data,
-                      builder->prologue.words->len);
-  g_array_set_size(builder->prologue.words, 0);
+  insert_prologues(builder);
   g_array_set_size(builder->phi_parents, 0);
   g_hash_table_remove_all(builder->hoisted);
   builder->old_block = 0;
@@ -235,15 +254,15 @@ static void copy(gt_spirv_builder *builder, const gt_spirv_instruction *at) {
 
 void gt_spirv_keep(gt_spirv_builder *builder, const gt_spirv_instruction *at) {
   assert(builder->present == &builder->body);
-  bool is_first_label = at->opcode == SpvOpLabel && !builder->old_block;
   if (at->opcode == SpvOpLabel)
     keep_label(builder, at);
   else if (at->opcode == SpvOpLoopMerge && builder->body.block != builder->old_block)
     prepare_branch_of_header(builder);
   else
     copy(builder, at);
-  if (is_first_label || at->opcode == SpvOpVariable)
-    builder->prologue_at = builder->body.words->len;
+  if (at->opcode == SpvOpLabel || at->opcode == SpvOpVariable || at->opcode == SpvOpPhi)
+    g_array_index(builder->starts, block_start, builder->starts->len - 1).at =
+        builder->body.words->len;
   if (at->opcode == SpvOpFunctionEnd)
     end_function(builder);
 }
@@ -309,8 +328,11 @@ uint32_t gt_spirv_hoisted(const gt_spirv_builder *builder, uint32_t key) {
   return look_up(builder->hoisted, key);
 }
 
-void gt_spirv_begin_hoisting(gt_spirv_builder *builder) {
+void gt_spirv_begin_hoisting(gt_spirv_builder *builder, uint32_t block) {
   assert(builder->present == &builder->body);
+  if (!g_hash_table_contains(builder->prologues, GUINT_TO_POINTER(block)))
+    g_hash_table_insert(builder->prologues, GUINT_TO_POINTER(block), new_words());
+  builder->prologue.words = g_hash_table_lookup(builder->prologues, GUINT_TO_POINTER(block));
   builder->present = &builder->prologue;
 }
 

@@ -47,11 +47,11 @@ uint32_t gt_spirv_begin_loop(gt_spirv_builder *builder, uint32_t first, uint32_t
                              uint32_t step);
 void gt_spirv_end_loop(gt_spirv_builder *builder);
 
-/* A value that is computed once, at the start of the present function; 0 if it has not been. `key`
- * is any id that stands for it. */
+/* A value that is computed once in the present function; 0 if it has not been. `key` is any id that
+ * stands for it. */
 uint32_t gt_spirv_hoisted(const gt_spirv_builder *builder, uint32_t key);
-/* Between these, code goes to the start of the function. It must not branch. */
-void gt_spirv_begin_hoisting(gt_spirv_builder *builder);
+/* Between these, code goes to the start of one of the function's old blocks. It must not branch. */
+void gt_spirv_begin_hoisting(gt_spirv_builder *builder, uint32_t block);
 uint32_t gt_spirv_end_hoisting(gt_spirv_builder *builder, uint32_t key, uint32_t value);
 
 /* Between these, code goes to a helper, which is a new function with no result. `parameters` has

@@ -2,8 +2,6 @@
  * memory models with no decoration or operand that only one of them allows. */
 #include "emitter.h"
 
-#include "binaries/checks/record.h"
-
 #include <assert.h>
 
 static gt_spirv_emitter *emitter_of(gt_code *code) { return (gt_spirv_emitter *)code; }
@@ -213,35 +211,4 @@ gt_spirv_emitter gt_spirv_emitter_for(const gt_spirv_survey *survey, gt_spirv_ad
                   .share = share};
   return (gt_spirv_emitter){
       code, survey, added, builder, binding, buffer, gt_spirv_find(survey, buffer)->words[3]};
-}
-
-enum { FAILS, KEY, DETAILS, MOST_PARAMETERS = DETAILS + GTC_DETAIL_WORDS };
-
-static uint32_t write_recorder(gt_spirv_emitter *emitter, unsigned count) {
-  uint32_t parameters[MOST_PARAMETERS] = {[FAILS] = gt_spirv_bool_type(emitter->added)};
-  for (unsigned i = KEY; i < MOST_PARAMETERS; i++)
-    parameters[i] = gt_spirv_word_type(emitter->added);
-  uint32_t recorder =
-      gt_spirv_begin_helper(emitter->builder, "record", parameters, DETAILS + count);
-  gt_value details[GTC_DETAIL_WORDS];
-  for (unsigned i = 0; i < count; i++)
-    details[i] = value_of(parameters[DETAILS + i]);
-  gt_spirv_begin_if(emitter->builder, parameters[FAILS]);
-  gt_record(&emitter->code, value_of(parameters[KEY]), details, count);
-  gt_spirv_end_if(emitter->builder);
-  gt_spirv_end_helper(emitter->builder);
-  return recorder;
-}
-
-void gt_spirv_record(gt_spirv_emitter *emitter, uint32_t fails, uint32_t key,
-                     gt_spirv_operands details) {
-  assert(details.count <= GTC_DETAIL_WORDS);
-  uint32_t *recorder = &emitter->recorders[details.count];
-  if (!*recorder)
-    *recorder = write_recorder(emitter, (unsigned)details.count);
-  uint32_t arguments[MOST_PARAMETERS] = {[FAILS] = fails,
-                                         [KEY] = gt_spirv_word(emitter->added, key)};
-  memcpy(arguments + DETAILS, details.words, details.count * sizeof *arguments);
-  gt_spirv_call(emitter->builder, *recorder,
-                (gt_spirv_operands){arguments, DETAILS + details.count});
 }

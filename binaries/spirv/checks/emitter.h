@@ -19,7 +19,6 @@ typedef struct gt_spirv_emitter {
   bool is_buffer_listed; /* in every entry point's interface */
   uint32_t words_block;
   uint32_t variables[GT_VARIABLES];
-  uint32_t recorders[GTC_DETAIL_WORDS + 1]; /* for each number of details */
 
   /* A pointer to the shared scalar that gt_code's `share` may borrow, and that scalar's type. */
   uint32_t borrowed;
@@ -37,9 +36,5 @@ uint32_t gt_spirv_add_word_buffer(gt_spirv_emitter *emitter, gt_check_binding bi
                                   const gt_spirv_instruction *like);
 /* The storage class of such a buffer, which depends on the module's version. */
 SpvStorageClass gt_spirv_buffer_storage(const gt_spirv_emitter *emitter);
-
-/* Emits a call that records a site if `fails` holds. It does not split the block. */
-void gt_spirv_record(gt_spirv_emitter *emitter, uint32_t fails, uint32_t key,
-                     gt_spirv_operands details);
 
 #endif

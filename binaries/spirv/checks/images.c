@@ -1,6 +1,7 @@
 #include "images.h"
 
 #include "bounds.h"
+#include "dominators.h"
 #include "pointers.h"
 
 /* The operands of an OpTypeImage. */
@@ -89,7 +90,8 @@ static uint32_t ask_size(const texel *t) {
     return query_size(t, t->image, t->level);
   if (gt_spirv_hoisted(builder, root->result))
     return gt_spirv_hoisted(builder, root->result);
-  gt_spirv_begin_hoisting(builder);
+  gt_spirv_begin_hoisting(
+      builder, gt_spirv_block_before_uses(t->pass->survey, t->pass->function, root->result));
   return gt_spirv_end_hoisting(builder, root->result,
                                query_size(t, load_image(t, root->result), 0));
 }

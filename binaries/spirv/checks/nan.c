@@ -147,6 +147,6 @@ void gt_spirv_check_nan(gt_spirv_pass *pass, const gt_spirv_path *path, uint32_t
     return;
   gt_check_site site = {GT_SITE_NAN, GT_ACCESS_WRITE, memory, path->name};
   uint32_t index = index_of(pass, path);
-  gt_spirv_record(pass->emitter, gt_spirv_both(pass->builder, s.found.is_bad.id, path->in_range),
-                  gt_spirv_add_site(pass, site, at), GT_OPERANDS(index, s.found.bits.id));
+  gt_spirv_fail_if(pass->failures, gt_spirv_both(pass->builder, s.found.is_bad.id, path->in_range),
+                   gt_spirv_add_site(pass, site, at), GT_OPERANDS(index, s.found.bits.id));
 }

@@ -2,8 +2,8 @@
 #ifndef GPUTOKEN_BINARIES_SPIRV_CHECKS_PASS_H
 #define GPUTOKEN_BINARIES_SPIRV_CHECKS_PASS_H
 
-#include "emitter.h"
 #include "entries.h"
+#include "failures.h"
 #include "source.h"
 
 /* An index, or an image's coordinates, that could not be proved to be in range. It is tested where
@@ -35,6 +35,7 @@ typedef struct gt_spirv_pass {
   gt_spirv_additions *added;
   gt_spirv_builder *builder;
   gt_spirv_emitter *emitter;
+  gt_spirv_failures *failures;
 
   uint32_t function;     /* that is being written */
   GHashTable *recording; /* the functions that have gained a site */

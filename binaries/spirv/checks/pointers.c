@@ -1,6 +1,7 @@
 #include "pointers.h"
 
 #include "bounds.h"
+#include "dominators.h"
 #include "ranges.h"
 
 static bool is_array(const gt_spirv_instruction *type) {
@@ -127,7 +128,7 @@ static void advance(walk *w, uint32_t index) {
 }
 
 /* The length of the array that is a member of a buffer's block. That of a buffer which no index
- * chooses is asked once, when the function starts. */
+ * chooses is asked once in each function. */
 static uint32_t ask_length(const walk *w, uint32_t buffer, SpvStorageClass storage, uint32_t block,
                            uint32_t member) {
   gt_spirv_builder *builder = w->pass->builder;
@@ -146,7 +147,8 @@ static uint32_t ask_length(const walk *w, uint32_t buffer, SpvStorageClass stora
     return GT_EMIT(builder, SpvOpArrayLength, word, buffer, member);
   if (gt_spirv_hoisted(builder, buffer))
     return gt_spirv_hoisted(builder, buffer);
-  gt_spirv_begin_hoisting(builder);
+  gt_spirv_begin_hoisting(builder, gt_spirv_block_before_uses(w->pass->survey, w->pass->function,
+                                                              w->path->root->result));
   return gt_spirv_end_hoisting(builder, buffer,
                                GT_EMIT(builder, SpvOpArrayLength, word, buffer, member));
 }

@@ -2,6 +2,8 @@
  * reach the block. A query has a budget of steps, so that no module takes long. */
 #include "ranges.h"
 
+#include "dominators.h"
+
 #include <spirv/unified1/GLSL.std.450.h>
 
 enum { STEPS = 400 };
@@ -25,7 +27,12 @@ typedef struct query {
 
 static range range_in(query *q, uint32_t value, uint32_t block);
 
-static bool step(query *q) { return q->steps_left && q->steps_left--; }
+static bool step(query *q) {
+  if (!q->steps_left)
+    return false;
+  q->steps_left--;
+  return true;
+}
 
 static range between(uint64_t least, uint64_t most) {
   return most <= UINT32_MAX ? (range){(uint32_t)least, (uint32_t)most} : anything;
@@ -37,41 +44,10 @@ static range either(range a, range b) {
 
 static bool is_signless(range r) { return r.most <= INT32_MAX; }
 
-static bool is_branch(const gt_spirv_instruction *at) {
-  return at->opcode == SpvOpBranch || at->opcode == SpvOpBranchConditional ||
-         at->opcode == SpvOpSwitch;
-}
-
-/* The one branch that enters a block, but for a loop's back edge; NULL if there are several. */
-static const gt_spirv_instruction *only_way_into(const query *q, uint32_t block) {
-  const gt_spirv_instruction *label = gt_spirv_find(q->survey, block);
-  const gt_spirv_instruction *way = NULL;
-  GT_FOR_SPIRV_LIST (user, gt_spirv_users(q->survey, block)) {
-    if (!is_branch(user) || user > label)
-      continue;
-    if (way)
-      return NULL;
-    way = user;
-  }
-  return way;
-}
-
-/* A block that runs before this one on every path, or 0. A header does so for its merge block and
- * its continue target. */
-static uint32_t dominator_of(const query *q, uint32_t block) {
-  const gt_spirv_instruction *way = only_way_into(q, block);
-  if (way)
-    return gt_spirv_block_of(q->survey, way);
-  GT_FOR_SPIRV_LIST (user, gt_spirv_users(q->survey, block))
-    if (user->opcode == SpvOpSelectionMerge || user->opcode == SpvOpLoopMerge)
-      return gt_spirv_block_of(q->survey, user);
-  return 0;
-}
-
 static bool dominates(query *q, uint32_t first, uint32_t block) {
   const gt_spirv_instruction *start = gt_spirv_find(q->survey, first);
   while (block && gt_spirv_find(q->survey, block) > start && step(q))
-    block = dominator_of(q, block);
+    block = gt_spirv_dominator_of(q->survey, block);
   return block == first;
 }
 
@@ -119,7 +95,7 @@ static range narrow_by_branch(query *q, range known, uint32_t value,
   const gt_spirv_instruction *test = gt_spirv_find(q->survey, branch->words[1]);
   for (unsigned arm = 0; arm < 2 && branch->words[2] != branch->words[3]; arm++) {
     uint32_t target = branch->words[2 + arm];
-    if (only_way_into(q, target) == branch && dominates(q, target, block))
+    if (gt_spirv_only_way_into(q->survey, target) == branch && dominates(q, target, block))
       known = narrow(q, known, value, test, arm == 0);
   }
   return known;

@@ -3,6 +3,7 @@
 #include "binaries/checks/shadow.h"
 #include "bounds.h"
 #include "cells.h"
+#include "dominators.h"
 #include "idioms.h"
 
 enum { USES = GT_SHARED_EXCHANGE + 1 };
@@ -153,7 +154,7 @@ static void enter(gt_spirv_shared *shared) {
                   value_of(who), value_of(cells));
   gt_spirv_end_helper(pass->builder);
 
-  gt_spirv_begin_hoisting(pass->builder);
+  gt_spirv_begin_hoisting(pass->builder, gt_spirv_first_block(pass->survey, pass->function));
   gt_spirv_call(pass->builder, helper, GT_NO_OPERANDS);
   gt_spirv_end_hoisting(pass->builder, helper, helper);
 }
