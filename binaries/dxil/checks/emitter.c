@@ -21,29 +21,22 @@ static gt_value constant(gt_code *code, uint32_t word) {
 }
 
 static gt_value compute(gt_code *code, gt_operator op, gt_value left, gt_value right) {
-  static const struct {
-    LLVMOpcode opcode;
-    LLVMIntPredicate predicate;
-  } operators[] = {
-      [GT_OP_ADD] = {LLVMAdd},
-      [GT_OP_MULTIPLY] = {LLVMMul},
-      [GT_OP_REMAINDER] = {LLVMURem},
-      [GT_OP_AND] = {LLVMAnd},
-      [GT_OP_OR] = {LLVMOr},
-      [GT_OP_XOR] = {LLVMXor},
-      [GT_OP_SHIFT_LEFT] = {LLVMShl},
-      [GT_OP_SHIFT_RIGHT] = {LLVMLShr},
-      [GT_OP_EQUAL] = {LLVMICmp, LLVMIntEQ},
-      [GT_OP_UNEQUAL] = {LLVMICmp, LLVMIntNE},
-      [GT_OP_BELOW] = {LLVMICmp, LLVMIntULT},
-      [GT_OP_BOTH] = {LLVMAnd},
-      [GT_OP_EITHER] = {LLVMOr},
+  static const LLVMOpcode opcodes[] = {
+      [GT_OP_ADD] = LLVMAdd,        [GT_OP_MULTIPLY] = LLVMMul,
+      [GT_OP_REMAINDER] = LLVMURem, [GT_OP_AND] = LLVMAnd,
+      [GT_OP_OR] = LLVMOr,          [GT_OP_XOR] = LLVMXor,
+      [GT_OP_SHIFT_LEFT] = LLVMShl, [GT_OP_SHIFT_RIGHT] = LLVMLShr,
+      [GT_OP_EQUAL] = LLVMICmp,     [GT_OP_UNEQUAL] = LLVMICmp,
+      [GT_OP_BELOW] = LLVMICmp,     [GT_OP_BOTH] = LLVMAnd,
+      [GT_OP_EITHER] = LLVMOr,
   };
   LLVMBuilderRef builder = emitter_of(code)->builder;
-  if (operators[op].opcode == LLVMICmp)
-    return (gt_value){
-        LLVMBuildICmp(builder, operators[op].predicate, left.pointer, right.pointer, "")};
-  return (gt_value){LLVMBuildBinOp(builder, operators[op].opcode, left.pointer, right.pointer, "")};
+  if (opcodes[op] != LLVMICmp)
+    return (gt_value){LLVMBuildBinOp(builder, opcodes[op], left.pointer, right.pointer, "")};
+  LLVMIntPredicate predicate = op == GT_OP_EQUAL ? LLVMIntEQ : LLVMIntNE;
+  if (op == GT_OP_BELOW)
+    predicate = LLVMIntULT;
+  return (gt_value){LLVMBuildICmp(builder, predicate, left.pointer, right.pointer, "")};
 }
 
 static gt_value choose(gt_code *code, gt_value condition, gt_value if_true, gt_value if_false) {
