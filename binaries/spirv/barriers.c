@@ -22,7 +22,7 @@ void gt_repair_barriers(GString *bytes) {
     return;
   const gt_spirv_instruction *wrong = NULL;
   uint32_t right = module->words[GT_SPIRV_BOUND_WORD];
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     const gt_spirv_instruction *semantics = wrong_semantics(module, at);
     if (semantics) {
       wrong = semantics;

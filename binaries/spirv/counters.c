@@ -166,7 +166,7 @@ static bool names_thread_id(const gt_spirv_instruction *at) {
 void gt_check_spirv_counters(const gt_spirv *module, const char *path, gt_diagnostics *findings) {
   g_auto(gt_flow) flow = gt_new_flow();
   reader r = {module, &flow, .where.file = path};
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     if (at->opcode == SpvOpLabel)
       r.block = at->result;
     else if (at->opcode == SpvOpLine)

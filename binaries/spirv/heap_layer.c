@@ -116,7 +116,7 @@ static char *write_layer(const gt_spirv *module, gt_heap_binding heap) {
   g_string_append_printf(sections[DECORATIONS],
                          "OpDecorate %%heap DescriptorSet %u\nOpDecorate %%heap Binding %u\n",
                          heap.set, heap.binding);
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     const struct primitive *imported = primitive_linked_by(at);
     if (imported)
       add_primitive(sections, imported);
@@ -151,9 +151,11 @@ static void append_words(GString *bytes, const uint32_t *words, size_t count) {
 /* Vulkan has no linkage, so none stays but for a library's own imports and exports. */
 static void write_without_exports(const gt_spirv *module, GString *bytes) {
   bool is_library = false;
-  GT_FOR_SPIRV(at, module) { is_library |= is_linkage(at) && !primitive_linked_by(at); }
+  GT_FOR_SPIRV (at, module) {
+    is_library |= is_linkage(at) && !primitive_linked_by(at);
+  }
   append_words(g_string_truncate(bytes, 0), module->words, GT_SPIRV_HEADER_WORDS);
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     bool allows_linkage = at->opcode == SpvOpCapability && at->words[1] == SpvCapabilityLinkage;
     if (!primitive_linked_by(at) && (is_library || !allows_linkage))
       append_words(bytes, at->words, at->length);

@@ -98,7 +98,7 @@ static void find_resources(gt_spirv *module) {
   g_autoptr(GHashTable) sets = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) bindings = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) old_blocks = g_hash_table_new(NULL, NULL);
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     void *subject = GUINT_TO_POINTER(at->result || at->length < 2 ? at->result : at->words[1]);
     SpvDecoration decoration = at->opcode == SpvOpDecorate ? at->words[2] : SpvDecorationMax;
     if (at->opcode == SpvOpName)
@@ -148,7 +148,7 @@ static char *complaint_about(const uint32_t *words, size_t length, gt_spirv_rule
 
 /* Vulkan takes no library until it has been linked. */
 static bool is_library(const gt_spirv *module) {
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     if (at->opcode == SpvOpCapability && at->words[1] == SpvCapabilityLinkage)
       return true;
   }

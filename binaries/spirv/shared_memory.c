@@ -11,7 +11,7 @@ void gt_drop_shared_initializers(GString *bytes) {
   if (!module)
     return;
   g_string_truncate(bytes, GT_SPIRV_HEADER_WORDS * sizeof *module->words);
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     bool is_shared = at->opcode == SpvOpVariable && at->words[3] == SpvStorageClassWorkgroup;
     unsigned length = is_shared ? VARIABLE_WORDS : at->length;
     at->words[0] = length << SpvWordCountShift | at->opcode;

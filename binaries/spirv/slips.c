@@ -22,7 +22,7 @@ static bool decorates_as(const gt_spirv_instruction *at, SpvDecoration decoratio
 
 static GHashTable *find_blocks(const gt_spirv *module) {
   GHashTable *blocks = g_hash_table_new(NULL, NULL);
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     if (decorates_as(at, SpvDecorationBlock) || decorates_as(at, SpvDecorationBufferBlock))
       g_hash_table_add(blocks, GUINT_TO_POINTER(at->words[1]));
   }
@@ -49,7 +49,7 @@ GArray *gt_spirv_without_slips(const gt_spirv *module) {
   g_array_append_vals(words, module->words, GT_SPIRV_HEADER_WORDS);
   g_autoptr(GHashTable) blocks = find_blocks(module);
   bool is_in_function = false;
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     is_in_function =
         at->opcode == SpvOpFunction || (is_in_function && at->opcode != SpvOpFunctionEnd);
     /* Disguised, this could not stand among parameters, variables or phis. */

@@ -51,7 +51,7 @@ static usage *operand_of(GHashTable *usages, const gt_spirv_instruction *at, uns
 }
 
 static void count_uses(const gt_spirv *module, GHashTable *usages) {
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     bool is_made_of_optional = capability_for(at) != SpvCapabilityMax;
     for (unsigned i = 0; i <= at->ids->len && at->opcode != SpvOpName; i++) {
       operand_of(usages, at, i)->uses++;
@@ -77,7 +77,7 @@ static void remove_unused(const gt_spirv *module, GHashTable *usages) {
 /* Whether types needed this capability, and all of them are gone. */
 static bool is_unneeded(const gt_spirv *module, GHashTable *usages, SpvCapability capability) {
   bool was_needed = false;
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     if (capability_for(at) != capability)
       continue;
     if (!usage_of(usages, at->result)->is_removed)
@@ -102,7 +102,7 @@ void gt_trim_optional_integers(GString *bytes) {
   count_uses(module, usages);
   remove_unused(module, usages);
   g_string_truncate(bytes, GT_SPIRV_HEADER_WORDS * sizeof *module->words);
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     if (stays(module, usages, at))
       g_string_append_len(bytes, (const char *)at->words, (gssize)(at->length * sizeof *at->words));
   }

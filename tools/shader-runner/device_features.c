@@ -117,7 +117,7 @@ static void require_for_instruction(choice *of, const gt_spirv_instruction *at) 
 }
 
 static void require_for_module(choice *of, const gt_spirv *module) {
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     for (size_t i = 0; at->opcode == SpvOpCapability && i < G_N_ELEMENTS(by_capability); i++)
       if (by_capability[i].capability == at->words[1])
         require(of, by_capability[i].needed);

@@ -33,7 +33,7 @@ static bool comes_from(const gt_spirv *module, const gt_spirv_instruction *value
 }
 
 static bool is_compared(const gt_spirv *module, uint32_t variable) {
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     bool compares = at->opcode == SpvOpImageSampleDrefImplicitLod ||
                     at->opcode == SpvOpImageSampleDrefExplicitLod ||
                     at->opcode == SpvOpImageSampleProjDrefImplicitLod ||
@@ -87,7 +87,7 @@ gt_description gt_describe_resource(const gt_spirv *module, const gt_spirv_resou
 }
 
 bool gt_has_push_constants(const gt_spirv *module) {
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     if (at->opcode == SpvOpVariable && at->words[3] == SpvStorageClassPushConstant)
       return true;
   }
@@ -99,7 +99,7 @@ static bool find_decoration(const gt_spirv *module, uint32_t id, int member,
                             SpvDecoration decoration, uint32_t *value) {
   SpvOp opcode = member == NO_MEMBER ? SpvOpDecorate : SpvOpMemberDecorate;
   unsigned word = member == NO_MEMBER ? 2 : 3;
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     if (at->opcode == opcode && at->words[1] == id && at->words[word] == decoration &&
         (member == NO_MEMBER || at->words[2] == (uint32_t)member)) {
       *value = at->words[word + 1];
@@ -137,7 +137,7 @@ static void add_varyings(const gt_spirv *module, const gt_spirv_instruction *typ
 
 GArray *gt_list_varyings(const gt_spirv *module, SpvStorageClass direction) {
   GArray *list = g_array_new(false, false, sizeof(gt_varying));
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     if (at->opcode != SpvOpVariable || at->words[3] != direction)
       continue;
     const gt_spirv_instruction *type = pointee_of(module, at->result);

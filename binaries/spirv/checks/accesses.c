@@ -283,7 +283,7 @@ void gt_spirv_check_accesses(gt_spirv_pass *pass) {
   g_autoptr(gt_spirv_shared) shared = gt_spirv_follow_shared(pass);
   g_autoptr(GArray) waiting = g_array_new(false, false, sizeof(waiting_read));
   rewriter r = {pass, shared, waiting};
-  GT_FOR_SPIRV(at, pass->survey->module) {
+  GT_FOR_SPIRV (at, pass->survey->module) {
     if (at->opcode == SpvOpFunction)
       pass->function = at->result;
     if (!pass->function)

@@ -67,10 +67,10 @@ gt_spirv_additions *gt_spirv_additions_new(const gt_spirv_survey *survey) {
                                                              (GDestroyNotify)g_bytes_unref, NULL)};
   for (section part = 0; part < SECTIONS; part++)
     added->words[part] = new_words();
-  GT_FOR_SPIRV(at, survey->module)
-  if (is_unique_type(at) || at->opcode == SpvOpCapability)
-    g_hash_table_insert(added->declared, key_of(at->opcode, 0, gt_spirv_operands_of(at)),
-                        GUINT_TO_POINTER(at->result));
+  GT_FOR_SPIRV (at, survey->module)
+    if (is_unique_type(at) || at->opcode == SpvOpCapability)
+      g_hash_table_insert(added->declared, key_of(at->opcode, 0, gt_spirv_operands_of(at)),
+                          GUINT_TO_POINTER(at->result));
   return added;
 }
 
@@ -142,7 +142,7 @@ GArray *gt_spirv_write_declarations(const gt_spirv_additions *added) {
   GArray *words = g_array_append_vals(new_words(), module->words, GT_SPIRV_HEADER_WORDS);
   g_array_index(words, uint32_t, GT_SPIRV_BOUND_WORD) = added->next_id;
   section present = CAPABILITIES;
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     section next = at->opcode == SpvOpFunction ? SECTIONS : section_of(at, present);
     for (; present < next; present++)
       g_array_append_vals(words, added->words[present]->data, added->words[present]->len);

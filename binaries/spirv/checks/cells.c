@@ -129,7 +129,7 @@ static const char *lay_out(gt_spirv_cells *cells, uint32_t variable, const usage
 gt_spirv_cells *gt_spirv_lay_out_cells(gt_spirv_pass *pass) {
   gt_spirv_cells *cells = g_new(gt_spirv_cells, 1);
   *cells = (gt_spirv_cells){pass, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-  GT_FOR_SPIRV(at, pass->survey->module) {
+  GT_FOR_SPIRV (at, pass->survey->module) {
     bool is_shared =
         at->opcode == SpvOpVariable && (at->words[3] == SpvStorageClassWorkgroup ||
                                         at->words[3] == SpvStorageClassTaskPayloadWorkgroupEXT);

@@ -12,10 +12,10 @@ static gputoken_diagnostic about_input(const char *name) {
 }
 
 static bool is_instrumented(const gt_spirv *module) {
-  GT_FOR_SPIRV(at, module)
-  if (at->opcode == SpvOpSourceExtension &&
-      strcmp((const char *)(at->words + 1), CHECKED_MARK) == 0)
-    return true;
+  GT_FOR_SPIRV (at, module)
+    if (at->opcode == SpvOpSourceExtension &&
+        strcmp((const char *)(at->words + 1), CHECKED_MARK) == 0)
+      return true;
   return false;
 }
 

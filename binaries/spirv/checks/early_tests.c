@@ -64,7 +64,7 @@ static bool needs_late_tests(gt_spirv_pass *pass, const gt_spirv_instruction *at
 }
 
 static bool has_plain_modes(const gt_spirv_pass *pass, const gt_spirv_entry *entry) {
-  GT_FOR_SPIRV(at, pass->survey->module) {
+  GT_FOR_SPIRV (at, pass->survey->module) {
     if (at->opcode != SpvOpExecutionMode || at->words[1] != entry->function)
       continue;
     SpvExecutionMode mode = at->words[2];
@@ -79,7 +79,7 @@ static bool has_plain_modes(const gt_spirv_pass *pass, const gt_spirv_entry *ent
 static bool gains_by_early_tests(gt_spirv_pass *pass, const gt_spirv_entry *entry) {
   bool records = false;
   bool is_reached = false;
-  GT_FOR_SPIRV(at, pass->survey->module) {
+  GT_FOR_SPIRV (at, pass->survey->module) {
     if (at->opcode == SpvOpFunction) {
       is_reached = gt_spirv_reaches(entry, at->result);
       records |= is_reached && g_hash_table_contains(pass->recording, GUINT_TO_POINTER(at->result));

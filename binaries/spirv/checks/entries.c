@@ -39,7 +39,7 @@ static void read_mode(const gt_spirv_survey *survey, gt_spirv_entry *entry,
 
 /* A constant that is decorated as the size overrides the execution modes, which come before it. */
 static void read_modes(const gt_spirv_survey *survey, gt_spirv_entry *entry) {
-  GT_FOR_SPIRV(at, survey->module) {
+  GT_FOR_SPIRV (at, survey->module) {
     bool is_mode = at->opcode == SpvOpExecutionMode || at->opcode == SpvOpExecutionModeId;
     bool is_vector =
         at->opcode == SpvOpConstantComposite || at->opcode == SpvOpSpecConstantComposite;
@@ -58,7 +58,7 @@ static void clear_entry(void *entry) { g_hash_table_unref(((gt_spirv_entry *)ent
 GArray *gt_spirv_entries(const gt_spirv_survey *survey) {
   GArray *entries = g_array_new(false, false, sizeof(gt_spirv_entry));
   g_array_set_clear_func(entries, clear_entry);
-  GT_FOR_SPIRV(at, survey->module) {
+  GT_FOR_SPIRV (at, survey->module) {
     if (at->opcode != SpvOpEntryPoint)
       continue;
     gt_spirv_entry entry = {at, at->words[1], at->words[2], g_hash_table_new(NULL, NULL)};

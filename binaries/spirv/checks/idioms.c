@@ -10,7 +10,7 @@ bool gt_spirv_is_group_barrier(const gt_spirv_survey *survey, const gt_spirv_ins
 }
 
 bool gt_spirv_counts_on_waves(const gt_spirv_survey *survey) {
-  GT_FOR_SPIRV(at, survey->module) {
+  GT_FOR_SPIRV (at, survey->module) {
     bool is_barrier = at->opcode == SpvOpControlBarrier || at->opcode == SpvOpMemoryBarrier;
     if (is_barrier && is_scope(survey, at->words[1], SpvScopeSubgroup))
       return true;
@@ -70,7 +70,7 @@ bool gt_spirv_orders_by_atomics(const gt_spirv_survey *survey) {
   enum { STORE_LOAD_AND_COMPARE = 3 };
   bool has_fence = false;
   bool has_test = false;
-  GT_FOR_SPIRV(at, survey->module) {
+  GT_FOR_SPIRV (at, survey->module) {
     has_fence |= is_lone_fence(survey, at);
     if (!gt_spirv_is_atomic(at) || !shared_variable_of(survey, at))
       continue;

@@ -122,9 +122,10 @@ static bool follows_in(const gt_spirv_shared *shared, const gt_spirv_entry *entr
  * its own will do. */
 static void lend_shared_memory(gt_spirv_shared *shared) {
   gt_spirv_pass *pass = shared->pass;
-  GT_FOR_SPIRV(at, pass->survey->module)
-  if (follows_in(shared, shared->entry, at) && !has_initializer(at) && lend_first_scalar(pass, at))
-    return;
+  GT_FOR_SPIRV (at, pass->survey->module)
+    if (follows_in(shared, shared->entry, at) && !has_initializer(at) &&
+        lend_first_scalar(pass, at))
+      return;
   uint32_t word = gt_spirv_word_type(pass->added);
   pass->emitter->borrowed = gt_spirv_add_variable(pass->added, SpvStorageClassWorkgroup, word, 0);
   pass->emitter->borrowed_type = NULL;
@@ -178,8 +179,8 @@ static const gt_spirv_entry *shadowed_entry(gt_spirv_shared *shared, uint32_t fu
       found = entry;
   bool has_cells = false;
   if (found)
-    GT_FOR_SPIRV(at, pass->survey->module)
-  has_cells |= follows_in(shared, found, at);
+    GT_FOR_SPIRV (at, pass->survey->module)
+      has_cells |= follows_in(shared, found, at);
   if (!has_cells)
     return NULL;
   if (gt_spirv_has_own_function(pass->entries, found))

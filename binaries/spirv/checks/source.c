@@ -102,7 +102,7 @@ gt_spirv_source *gt_read_spirv_source(const gt_spirv_survey *survey) {
                               g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
                               g_string_chunk_new(256)};
   cursor now = {0};
-  GT_FOR_SPIRV(at, survey->module) {
+  GT_FOR_SPIRV (at, survey->module) {
     advance(source, &now, at);
     read_name(source, at);
     uint32_t position = gt_spirv_position(survey, at);

@@ -37,7 +37,7 @@ gt_spirv_survey *gt_survey_spirv(const gt_spirv *module) {
                               g_hash_table_new_full(NULL, NULL, NULL, free_list),
                               g_new0(uint32_t, module->instructions->len)};
   uint32_t block = 0;
-  GT_FOR_SPIRV(at, module) {
+  GT_FOR_SPIRV (at, module) {
     if (at->opcode == SpvOpLabel || at->opcode == SpvOpFunctionEnd)
       block = at->result;
     survey->blocks[gt_spirv_position(survey, at)] = block;
@@ -118,7 +118,7 @@ bool gt_spirv_is_builtin(const gt_spirv_survey *survey, uint32_t id, SpvBuiltIn 
 }
 
 bool gt_spirv_has_capability(const gt_spirv_survey *survey, SpvCapability capability) {
-  GT_FOR_SPIRV(at, survey->module) {
+  GT_FOR_SPIRV (at, survey->module) {
     if (at->opcode != SpvOpCapability)
       break;
     if (at->words[1] == capability)
