@@ -62,6 +62,8 @@ static struct vkd3d_shader_code translate(struct vkd3d_shader_code container) {
       {VKD3D_SHADER_COMPILE_OPTION_DENORMAL_MODE_F16, VKD3D_SHADER_DENORMAL_MODE_ANY},
       {VKD3D_SHADER_COMPILE_OPTION_DENORMAL_MODE_F32, VKD3D_SHADER_DENORMAL_MODE_ANY},
       {VKD3D_SHADER_COMPILE_OPTION_DENORMAL_MODE_F64, VKD3D_SHADER_DENORMAL_MODE_ANY},
+      {VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV,
+       VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV_READ_FORMAT_UNKNOWN},
   };
   static const enum vkd3d_shader_spirv_extension indexing =
       VKD3D_SHADER_SPIRV_EXTENSION_EXT_DESCRIPTOR_INDEXING;
@@ -89,6 +91,12 @@ static struct vkd3d_shader_code translate(struct vkd3d_shader_code container) {
   for (unsigned i = 0; i < used.descriptor_count; i++)
     bind(&used.descriptors[i], &interface);
   info.next = &target;
+  /* The last option needs an optional feature, so only a shader that fails without it gets it. That
+   * is one that reads more than one component from a UAV. */
+  info.option_count--;
+  if (vkd3d_shader_compile(&info, &spirv, NULL) >= 0)
+    return spirv;
+  info.option_count++;
   if (vkd3d_shader_compile(&info, &spirv, &messages) < 0)
     fail(messages);
   return spirv;
