@@ -1,4 +1,4 @@
-// What LLVM 22 cannot compile is an error with a line, and leaves the last output in place.
+// What LLVM cannot compile is an error with a line, and leaves the last output in place.
 // DEFINE: %{check} = FileCheck %s --implicit-check-not=PLEASE --implicit-check-not='Stack dump' --check-prefix
 // RUN: echo precious > %t
 // RUN: exits 1 %dxc -T ps_6_5 -E flat %s -Fo %t 2>&1 | %{check}=INPUT
@@ -21,7 +21,7 @@ float4 copy(float4 colour : COLOR) : SV_Target { return colour; }
 RWStructuredBuffer<uint> Out : register(u0);
 
 // CRASH: back-end-failures.hlsl:{{[0-9:]+}} error: Clang's back end cannot compile this: {{.*}}getdimensions
-// CRASH: note: this is a limit of LLVM 22; compile this shader with DXC
+// CRASH: note: this is a limit of LLVM {{2[0-9]}}; compile this shader with DXC
 [numthreads(1, 1, 1)]
 void measure() {
   uint count, stride;

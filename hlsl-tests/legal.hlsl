@@ -1,7 +1,7 @@
 // A legal shader comes out as plain Clang writes it, less the 8-bit copy of a resource's name in
 // SPIR-V, and a token folds to 32 bits.
-// DEFINE: %{plain} = clang --driver-mode=dxc --no-default-config -Xclang -isystem -Xclang %build/deps/directx/include -T cs_6_5 -Vd -Xclang -falloc-token-max=4294967295
-// RUN: %{plain} -Xclang -load -Xclang %build/deps/directx/DirectX.so %s -Fo %t.plain
+// DEFINE: %{plain} = clang --driver-mode=dxc --no-default-config -Xclang -isystem -Xclang %build/lib/gputoken/directx/include -T cs_6_5 -Vd -Xclang -falloc-token-max=4294967295
+// RUN: %{plain} -Xclang -load -Xclang %build/lib/gputoken/directx/DirectX.so %s -Fo %t.plain
 // RUN: %dxc -T cs_6_5 -Vd %s -Fo %t.ours
 // RUN: diff -I "shader hash" <(dxc -dumpbin %t.plain) <(dxc -dumpbin %t.ours)
 // RUN: %{plain} -spirv -fspv-target-env=vulkan1.3 -fspv-extension=DXC %s -Fo %t.plain

@@ -15,6 +15,9 @@ static const gt_indexed_call indexed_calls[] = {
 static const gt_resource_rules resources = {
     .handle_types = GT_SPAN(handle_types),
     .indexed_calls = GT_SPAN(indexed_calls),
+    .locating_calls = "*.resource.getpointer *.resource.getbasepointer",
+    .derivative_calls = "*.resource.sample *.resource.sample.clamp *.resource.samplebias* "
+                        "*.resource.samplecmp *.resource.samplecmp.clamp *.resource.calculate.lod*",
     .non_uniform_index = "llvm.dx.resource.nonuniformindex",
     .constant_buffer_space = 2,
     .shared_space = 3,
@@ -30,7 +33,7 @@ static const gt_needed_workaround workarounds[] = {
     {GT_SPLIT_WIDE_INTEGERS},
     {GT_WIDEN_ODD_INTEGERS},
     /* It keeps the zeros that Clang gives to groupshared variables, which vkd3d refuses. */
-    {GT_UNDEFINE_SHARED_MEMORY},
+    {GT_UNDEFINE_SHARED_MEMORY, .llvm = {.last = 22}},
 };
 
 const gt_target gt_target_directx = {

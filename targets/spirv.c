@@ -27,6 +27,10 @@ static const gt_indexed_call indexed_calls[] = {
 static const gt_resource_rules resources = {
     .handle_types = GT_SPAN(handle_types),
     .indexed_calls = GT_SPAN(indexed_calls),
+    .locating_calls =
+        "*.resource.getpointer *.resource.getbasepointer *.resource.counterhandlefrom*",
+    .derivative_calls = "*.resource.sample *.resource.sample.clamp *.resource.samplebias* "
+                        "*.resource.samplecmp *.resource.samplecmp.clamp *.resource.calculate.lod*",
     .non_uniform_index = "llvm.spv.resource.nonuniformindex",
     .constant_buffer_space = 12,
     .shared_space = 3,
@@ -46,6 +50,8 @@ static const gt_needed_workaround workarounds[] = {
     {GT_NARROW_INDICES},
     /* It writes decorations that Vulkan does not allow. */
     {GT_DROP_KERNEL_ATTRIBUTES},
+    /* It imports a groupshared variable that is only declared, which Vulkan does not allow. */
+    {GT_UNDEFINE_SHARED_MEMORY, .llvm = {.first = 23}},
     /* It takes exponential time over a loop's convergence token. */
     {GT_DROP_IDLE_CONVERGENCE},
     /* Its own structurizer fails on much of the control flow that the optimizer leaves. */

@@ -72,6 +72,10 @@ typedef struct gt_indexed_call {
 typedef struct gt_resource_rules {
   GT_SPAN_OF(gt_name) handle_types;
   GT_SPAN_OF(gt_indexed_call) indexed_calls;
+  /* Patterns of intrinsics. The first only work out an address or a handle. From LLVM 23 on they are
+   * convergent, to keep the optimizer from merging them, but they read no other lane. The second
+   * read the coordinates of a pixel's neighbours, though they are not convergent. */
+  const char *locating_calls, *derivative_calls;
   const char *non_uniform_index;
   unsigned constant_buffer_space; /* its globals are the members of constant buffers */
   unsigned shared_space;          /* its globals are groupshared */
@@ -169,6 +173,8 @@ extern const gt_target gt_target_amdgpu, gt_target_nvptx, gt_target_spirv, gt_ta
 const gt_target *gt_find_target(const char *triple);
 const gt_allocator *gt_find_allocator(const gt_target *target, const char *name);
 
+/* Whether a name matches one of some patterns with * and ?, which stand between spaces. */
+bool gt_matches_any(const char *patterns, const char *name);
 /* By its name without the overloaded types; NULL if it has no row. */
 const gt_intrinsics *gt_find_intrinsic(const gt_facts *facts, const char *name);
 const gt_shuffle *gt_find_shuffle(const gt_facts *facts, const char *name);

@@ -84,8 +84,8 @@ def by_llc(build: Path, clang: Command) -> Compiler:
         llc += ["-load", build / "lib" / "gputoken" / "directx" / "DirectX.so"]
 
     def compile_shader(target: list[str], source: Path, out: Path) -> None:
-        out.write_bytes(tool(*clang, *target, "-Xclang", "-emit-llvm", source))
-        tool("gputoken", "instrument", "-S", out, "-o", f"{out}.ll")
+        Path(f"{out}.in.ll").write_bytes(tool(*clang, *target, "-Xclang", "-emit-llvm", source))
+        tool("gputoken", "instrument", "-S", f"{out}.in.ll", "-o", f"{out}.ll")
         tool(*llc, f"{out}.ll", "-o", out)
 
     return compile_shader

@@ -17,7 +17,10 @@ struct View {
 
 static Words current;
 
-__attribute__((noinline)) void add(Words w, uint i, uint n) { w[i] += n; }
+#if __clang_major__ < 23 // which refuses a resource as the parameter of such a function
+__attribute__((noinline))
+#endif
+void add(Words w, uint i, uint n) { w[i] += n; }
 
 [numthreads(8, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID) {

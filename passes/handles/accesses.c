@@ -1,17 +1,11 @@
-/* Only accesses are ever copied or put under a new condition, and never a convergent one. */
+/* Only accesses are ever copied, and none that needs other lanes goes under a new condition. */
 #include "handles.h"
 
 static bool is_access(LLVMValueRef instruction) {
   if (!gt_is_intrinsic_call(instruction))
     return LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction) ||
            LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction);
-  return LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMTokenTypeKind;
-}
-
-static bool is_convergent(LLVMValueRef instruction) {
-  return gt_is_call(instruction) &&
-         (gt_has_attribute(instruction, GT_FUNCTION_INDEX, "convergent") ||
-          gt_has_attribute(gt_callee(instruction), GT_FUNCTION_INDEX, "convergent"));
+  return !gt_is_token(instruction);
 }
 
 static LLVMValueRef choice_behind(const gt_target *target, LLVMValueRef value, unsigned *steps) {
@@ -57,7 +51,7 @@ static void merge_members(gt_pass *pass, LLVMValueRef access, const GPtrArray *c
 /* What a value of `block` is when control comes from `edge`, computed at that edge's end. */
 static LLVMValueRef along_edge(gt_pass *pass, LLVMValueRef value, LLVMBasicBlockRef block,
                                LLVMBasicBlockRef edge, GHashTable *done) {
-  if (!LLVMIsAInstruction(value) || LLVMGetInstructionParent(value) != block)
+  if (!LLVMIsAInstruction(value) || LLVMGetInstructionParent(value) != block || gt_is_token(value))
     return value;
   for (unsigned i = 0; LLVMIsAPHINode(value); i++)
     if (LLVMGetIncomingBlock(value, i) == edge)
@@ -70,7 +64,8 @@ static LLVMValueRef along_edge(gt_pass *pass, LLVMValueRef value, LLVMBasicBlock
     g_ptr_array_add(operands, along_edge(pass, LLVMGetOperand(value, i), block, edge, done));
   copy = gt_insert_clone(pass, value, LLVMGetBasicBlockTerminator(edge));
   for (unsigned i = 0; i < operands->len; i++)
-    LLVMSetOperand(copy, i, operands->pdata[i]);
+    if (!gt_is_token(operands->pdata[i]))
+      LLVMSetOperand(copy, i, operands->pdata[i]);
   g_hash_table_insert(done, value, copy);
   return copy;
 }
@@ -82,7 +77,8 @@ static LLVMValueRef sunk_access(const gt_target *target, LLVMValueRef phi) {
         LLVMIsACastInst(at) || LLVMIsACmpInst(at))
       continue;
     for (unsigned i = 0, steps;
-         is_access(at) && !is_convergent(at) && i < (unsigned)LLVMGetNumOperands(at); i++)
+         is_access(at) && !gt_needs_other_lanes(target, at) && i < (unsigned)LLVMGetNumOperands(at);
+         i++)
       if (choice_behind(target, LLVMGetOperand(at, i), &steps) == phi)
         return at;
     break;
@@ -138,12 +134,14 @@ static void dispatch(rewriter *r, LLVMValueRef access, unsigned operand, unsigne
   const GPtrArray *shapes = gt_shapes_of(&r->shapes, value);
   assert(first < shapes->len && is_access(access));
   if (first + 1 == shapes->len) {
-    LLVMSetOperand(access, operand, gt_remake(&r->shapes, value, shapes->pdata[first], access));
+    LLVMSetOperand(access, operand,
+                   gt_remake(&r->shapes, value, shapes->pdata[first], NULL, access));
     rewrite_access(r, access);
     return;
   }
 
-  assert(!is_convergent(access) && "a new branch would split the lanes that take part");
+  assert(!gt_needs_other_lanes(pass->target, access) &&
+         "a new branch would split the lanes that take part");
   unsigned steps = 0;
   LLVMValueRef selector = gt_selector(&r->shapes, choice_behind(pass->target, value, &steps));
   const gt_shape *chosen = shapes->pdata[first];
@@ -160,23 +158,60 @@ static void dispatch(rewriter *r, LLVMValueRef access, unsigned operand, unsigne
   g_ptr_array_add(copies, here);
   g_ptr_array_add(copies, otherwise);
   merge_members(pass, access, copies, LLVMGetInstructionParent(access));
-  LLVMSetOperand(here, operand, gt_remake(&r->shapes, value, shapes->pdata[first], here));
+  LLVMSetOperand(here, operand, gt_remake(&r->shapes, value, shapes->pdata[first], NULL, here));
   rewrite_access(r, here);
   dispatch(r, otherwise, operand, first + 1);
 }
 
+/* Under a new branch, a pixel would lack the neighbours from which its derivatives come. A sample
+ * changes nothing, so every lane takes one from each resource, and keeps the one that it chose. */
+static void sample_each(rewriter *r, LLVMValueRef access, unsigned operand) {
+  gt_pass *pass = r->shapes.pass;
+  LLVMValueRef value = LLVMGetOperand(access, operand);
+  const GPtrArray *shapes = gt_shapes_of(&r->shapes, value);
+  LLVMValueRef selector = gt_selector(&r->shapes, value);
+  g_autoptr(GPtrArray) copies = g_ptr_array_new();
+  LLVMValueRef result = NULL;
+  for (unsigned i = 0; i < shapes->len; i++) {
+    const gt_shape *shape = shapes->pdata[i];
+    gt_build_before(pass->builder, access);
+    LLVMValueRef has_it =
+        LLVMBuildICmp(pass->builder, LLVMIntEQ, selector,
+                      LLVMConstInt(LLVMTypeOf(selector), shape->number, false), "");
+    LLVMValueRef copy = gt_insert_clone(pass, access, access);
+    /* What it promised was of the resource that was chosen. */
+    gt_remove_attribute(copy, LLVMAttributeReturnIndex, "noundef");
+    LLVMSetOperand(copy, operand, gt_remake(&r->shapes, value, shape, has_it, copy));
+    g_ptr_array_add(copies, copy);
+    gt_build_before(pass->builder, access);
+    result = result ? LLVMBuildSelect(pass->builder, has_it, copy, result, "") : copy;
+  }
+  LLVMReplaceAllUsesWith(access, result);
+  LLVMInstructionEraseFromParent(access);
+  for (unsigned i = 0; i < copies->len; i++)
+    rewrite_access(r, copies->pdata[i]);
+}
+
 static void rewrite_access(rewriter *r, LLVMValueRef access) {
-  for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(access); i++)
-    if (g_hash_table_contains(r->chosen, LLVMGetOperand(access, i))) {
+  for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(access); i++) {
+    LLVMValueRef value = LLVMGetOperand(access, i);
+    if (!g_hash_table_contains(r->chosen, value))
+      continue;
+    if (gt_takes_derivatives(r->shapes.pass->target, access) &&
+        gt_shapes_of(&r->shapes, value)->len > 1)
+      sample_each(r, access, i);
+    else
       dispatch(r, access, i, 0);
-      return;
-    }
+    return;
+  }
 }
 
 static bool can_rewrite(const rewriter *r, LLVMValueRef user, LLVMValueRef value) {
   unsigned count = gt_shapes_of(&r->shapes, value)->len;
+  const gt_target *target = r->shapes.pass->target;
+  bool can_copy = !gt_needs_other_lanes(target, user) || gt_takes_derivatives(target, user);
   return g_hash_table_contains(r->chosen, user) ||
-         (is_access(user) && count && (count == 1 || !is_convergent(user)) &&
+         (is_access(user) && count && (count == 1 || can_copy) &&
           !(LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == value));
 }
 

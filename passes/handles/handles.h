@@ -4,10 +4,13 @@
  * Each file uses only those above it in this list:
  *
  *   values.c         says which values are handles, and which are made from them
+ *   lanes.c          says which calls depend on other lanes, and copies those that do not
  *   user_lines.c     finds an instruction's line in the user's own source
  *   fixed_handles.c  finds the globals that only ever hold one handle
  *   rules.c          finds where a handle breaks the rule; verify.c reports that
  *   globals.c        turns handles in globals into locals, or makes them again
+ *   places.c         finds where a pointer into a variable that holds handles may point
+ *   copies.c         turns a copy of their bytes into loads and stores of handles
  *   memory.c         turns handles in memory into handles in selects and phis
  *   shapes.c         works out which resources each choice can be, and carries an integer for it
  *   accesses.c       branches on that integer at each access, and makes the handle again there
@@ -31,7 +34,19 @@ bool gt_is_intrinsic_call(LLVMValueRef value);
 LLVMValueRef gt_derived_from(const gt_target *target, LLVMValueRef value);
 /* The pointers that may point into a resource. */
 GHashTable *gt_resource_pointers(const gt_pass *pass);
+
+/* lanes.c */
+
+bool gt_is_token(LLVMValueRef value);
+/* Whether it is a call that only works out an address or a handle. */
+bool gt_only_locates(const gt_target *target, LLVMValueRef value);
+bool gt_takes_derivatives(const gt_target *target, LLVMValueRef value);
+/* Whether its result would change under a new branch. */
+bool gt_needs_other_lanes(const gt_target *target, LLVMValueRef value);
 LLVMValueRef gt_insert_clone(const gt_pass *pass, LLVMValueRef model, LLVMValueRef before);
+/* Moves the convergence token of the function and of each loop to the start of its block. It must
+ * stay in that block, and before any new convergent call. */
+void gt_raise_tokens(const gt_pass *pass, LLVMValueRef function);
 
 /* fixed_handles.c */
 
@@ -63,6 +78,31 @@ void gt_localize_globals(gt_pass *pass, LLVMValueRef function);
 void gt_forward_globals(gt_pass *pass, LLVMValueRef function);
 void gt_drop_unread_globals(gt_pass *pass);
 
+/* places.c */
+
+typedef struct gt_place {
+  LLVMValueRef object; /* a local or a global variable */
+  uint64_t offset;
+} gt_place;
+
+/* A part of a variable that is neither a struct nor an array. */
+typedef struct gt_member {
+  uint64_t offset;
+  LLVMTypeRef type;
+} gt_member;
+
+/* NULL if it is not a variable. */
+LLVMTypeRef gt_type_of_object(LLVMValueRef value);
+/* The places of an access to memory that holds handles; NULL for any other. */
+GArray *gt_places_of(const gt_pass *pass, LLVMValueRef pointer, uint64_t size);
+/* The members in `size` bytes from a place, with their offsets from it. */
+GArray *gt_members_at(const gt_pass *pass, gt_place place, uint64_t size);
+LLVMValueRef gt_build_place(const gt_pass *pass, LLVMValueRef base, uint64_t offset);
+
+/* copies.c */
+
+void gt_split_copies(const gt_pass *pass, LLVMValueRef function);
+
 /* memory.c */
 
 /* Leaves the handles of a function's own variables in selects and phis. */
@@ -90,9 +130,10 @@ void gt_clear_shapes(gt_shapes *shapes);
 const GPtrArray *gt_shapes_of(const gt_shapes *shapes, LLVMValueRef value);
 /* The number of the shape that a value has at run time. It is never poison. */
 LLVMValueRef gt_selector(gt_shapes *shapes, LLVMValueRef value);
-/* Makes `value` again before an instruction, given that it has this shape. */
+/* Makes `value` again before an instruction, given that it has this shape. If `has_it` is not NULL,
+ * it tells the lanes in which that is so, and the others get index 0. */
 LLVMValueRef gt_remake(gt_shapes *shapes, LLVMValueRef value, const gt_shape *shape,
-                       LLVMValueRef before);
+                       LLVMValueRef has_it, LLVMValueRef before);
 
 /* accesses.c */
 

@@ -74,6 +74,7 @@ static void unsink(gt_pass *pass, LLVMValueRef function, const GPtrArray *choice
 static void repair(gt_pass *pass, const GPtrArray *functions) {
   for (unsigned i = 0; i < functions->len; i++) {
     drop_alias_scopes(functions->pdata[i]);
+    gt_raise_tokens(pass, functions->pdata[i]);
     gt_expose_memory(pass, functions->pdata[i]);
   }
   /* Only now is it plain what every function stores in the globals. */

@@ -42,6 +42,17 @@ static LLVMValueRef handle_address(const gt_target *target, LLVMValueRef instruc
   return NULL;
 }
 
+/* The metadata has a node for each constant buffer: the global of its handle, and then its members. */
+static bool is_constant_buffer(LLVMModuleRef module, LLVMValueRef global) {
+  unsigned count = LLVMGetNamedMetadataNumOperands(module, "hlsl.cbs");
+  g_autofree LLVMValueRef *buffers = g_new(LLVMValueRef, count);
+  LLVMGetNamedMetadataOperands(module, "hlsl.cbs", buffers);
+  for (unsigned i = 0; i < count; i++)
+    if (LLVMGetNumOperands(buffers[i]) && LLVMGetOperand(buffers[i], 0) == global)
+      return true;
+  return false;
+}
+
 static bool is_in_memory(const search *s, LLVMValueRef instruction, LLVMValueRef address) {
   /* No back end follows a handle that a library's constructor has stored. */
   bool follows = s->pass->target->resources->follows_globals &&
@@ -50,10 +61,11 @@ static bool is_in_memory(const search *s, LLVMValueRef instruction, LLVMValueRef
     return address && !(follows && gt_fixed_handle(s->pass, address, s->fixed_handles));
   if (!address)
     return g_hash_table_contains(s->pointers, LLVMGetOperand(instruction, 0));
-  /* A constant buffer's handle is stored in a visible global, where every back end expects it. */
+  /* A constant buffer's handle is stored in a global, where every back end expects it. */
   LLVMValueRef global =
       LLVMIsAConstant(address) ? LLVMIsAGlobalVariable(base_of(s->pass->target, address)) : NULL;
-  return !global || (!follows && gt_is_local(global));
+  return !global ||
+         (!follows && gt_is_local(global) && !is_constant_buffer(s->pass->module, global));
 }
 
 static void search_function(const search *s, LLVMValueRef function, GArray *found) {

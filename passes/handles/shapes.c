@@ -12,7 +12,8 @@ static const gt_indexed_call *indexed_call(const gt_target *target, LLVMValueRef
 }
 
 static bool is_hole(const gt_target *target, LLVMValueRef model, unsigned operand) {
-  if (operand == 0 && gt_derived_from(target, model))
+  if ((operand == 0 && gt_derived_from(target, model)) ||
+      gt_is_token(LLVMGetOperand(model, operand)))
     return false;
   if (!LLVMIsAConstant(LLVMGetOperand(model, operand)))
     return true;
@@ -36,6 +37,12 @@ static GHashTable *new_table(GDestroyNotify free_value) {
                                free_value);
 }
 
+/* A texture's has several coordinates. */
+static bool is_index(LLVMTypeRef type) {
+  return gt_is_integer(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type)
+                                                                   : type);
+}
+
 /* All that tells one shape from another. */
 static GBytes *key_of(gt_shapes *shapes, const gt_shape *parent, LLVMValueRef model) {
   g_autoptr(GPtrArray) parts = g_ptr_array_new();
@@ -46,9 +53,11 @@ static GBytes *key_of(gt_shapes *shapes, const gt_shape *parent, LLVMValueRef mo
   for (unsigned i = parent != NULL; !is_fixed(model) && i < (unsigned)LLVMGetNumOperands(model);
        i++) {
     LLVMValueRef operand = LLVMGetOperand(model, i);
+    if (gt_is_token(operand))
+      continue;
     bool varies = is_hole(shapes->pass->target, model, i);
     g_ptr_array_add(parts, varies ? (void *)LLVMTypeOf(operand) : (void *)operand);
-    shapes->known &= !varies || gt_is_integer(LLVMTypeOf(operand));
+    shapes->known &= !varies || is_index(LLVMTypeOf(operand));
   }
   return g_bytes_new(parts->pdata, parts->len * sizeof *parts->pdata);
 }
@@ -260,7 +269,7 @@ static LLVMValueRef mark_non_uniform(const gt_pass *pass, LLVMValueRef index, LL
 }
 
 static LLVMValueRef remake_step(gt_shapes *shapes, LLVMValueRef value, cargo what,
-                                LLVMValueRef before) {
+                                LLVMValueRef has_it, LLVMValueRef before) {
   const gt_shape *step = what.step;
   if (is_fixed(step->model))
     return step->model;
@@ -268,11 +277,17 @@ static LLVMValueRef remake_step(gt_shapes *shapes, LLVMValueRef value, cargo wha
   /* The model's promises were for its own index. */
   gt_drop_poison_promises(made);
   if (step->parent)
-    LLVMSetOperand(made, 0, remake_step(shapes, value, (cargo){what.shape, step->parent, 0}, made));
+    LLVMSetOperand(made, 0,
+                   remake_step(shapes, value, (cargo){what.shape, step->parent, 0}, has_it, made));
   for (what.operand = 0; what.operand < (unsigned)LLVMGetNumOperands(made); what.operand++) {
     if (!is_hole(shapes->pass->target, step->model, what.operand))
       continue;
     LLVMValueRef filling = carry(shapes, value, what);
+    if (has_it && !LLVMIsAConstant(filling)) {
+      gt_build_before(shapes->pass->builder, made);
+      filling = LLVMBuildSelect(shapes->pass->builder, has_it, filling,
+                                LLVMConstNull(LLVMTypeOf(filling)), "");
+    }
     LLVMSetOperand(made, what.operand,
                    step->parent ? filling : mark_non_uniform(shapes->pass, filling, made));
   }
@@ -280,7 +295,7 @@ static LLVMValueRef remake_step(gt_shapes *shapes, LLVMValueRef value, cargo wha
 }
 
 LLVMValueRef gt_remake(gt_shapes *shapes, LLVMValueRef value, const gt_shape *shape,
-                       LLVMValueRef before) {
+                       LLVMValueRef has_it, LLVMValueRef before) {
   assert(shapes->known && has_shape(shapes, value, shape));
-  return remake_step(shapes, value, (cargo){shape, shape, 0}, before);
+  return remake_step(shapes, value, (cargo){shape, shape, 0}, has_it, before);
 }

@@ -37,11 +37,35 @@ static bool starts_with_poison(const gt_target *target, LLVMValueRef at) {
   return first && LLVMIsUndef(first) && gt_is_handle(target, LLVMTypeOf(first));
 }
 
+/* Clang 23 runs no constructor for the user's own struct, so its resources start as bare memory. A
+ * resource's class, which has a constructor, begins with its handle. */
+static bool starts_bare(const gt_target *target, LLVMValueRef at) {
+  if (!LLVMIsAAllocaInst(at) || !gt_holds_handle(target, LLVMGetAllocatedType(at)))
+    return false;
+  LLVMTypeRef type = LLVMGetAllocatedType(at);
+  while (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+    type = LLVMGetElementType(type);
+  return LLVMGetTypeKind(type) == LLVMStructTypeKind &&
+         !gt_is_handle(target, LLVMStructGetTypeAtIndex(type, 0));
+}
+
+static void fill_with_marks(gt_pass *copy, LLVMValueRef variable, GHashTable *declared) {
+  g_autoptr(GArray) members = gt_members_at(copy, (gt_place){variable}, UINT64_MAX);
+  gt_build_before(copy->builder, LLVMGetNextInstruction(variable));
+  for (unsigned i = 0; i < members->len; i++) {
+    gt_member member = g_array_index(members, gt_member, i);
+    if (gt_is_handle(copy->target, member.type)) {
+      LLVMValueRef mark = build_mark(copy, member.type, declared);
+      LLVMBuildStore(copy->builder, mark, gt_build_place(copy, variable, member.offset));
+    }
+  }
+}
+
 static bool has_poison_handle(const gt_pass *pass) {
   GT_FOR_FUNCTIONS (function, pass->module) {
     GT_FOR_BLOCKS (block, function) {
       GT_FOR_INSTRUCTIONS (at, block) {
-        if (starts_with_poison(pass->target, at))
+        if (starts_with_poison(pass->target, at) || starts_bare(pass->target, at))
           return true;
       }
     }
@@ -54,6 +78,8 @@ static void add_marks(gt_pass *copy) {
   GT_FOR_FUNCTIONS (function, copy->module) {
     GT_FOR_BLOCKS (block, function) {
       GT_FOR_INSTRUCTIONS (at, block) {
+        if (starts_bare(copy->target, at))
+          fill_with_marks(copy, at, declared);
         if (!starts_with_poison(copy->target, at))
           continue;
         gt_build_before(copy->builder, at);

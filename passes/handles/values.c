@@ -1,8 +1,6 @@
 /* Which values are handles, and which are made from them. */
 #include "handles.h"
 
-#include <llvm-c/DebugInfo.h>
-
 bool gt_is_handle(const gt_target *target, LLVMTypeRef type) {
   if (LLVMGetTypeKind(type) != LLVMTargetExtTypeKind)
     return false;
@@ -67,14 +65,4 @@ GHashTable *gt_resource_pointers(const gt_pass *pass) {
     }
   }
   return pointers;
-}
-
-LLVMValueRef gt_insert_clone(const gt_pass *pass, LLVMValueRef model, LLVMValueRef before) {
-  LLVMValueRef clone = LLVMInstructionClone(model);
-  LLVMPositionBuilderBefore(pass->builder, before);
-  LLVMInsertIntoBuilder(pass->builder, clone);
-  LLVMInstructionSetDebugLoc(
-      clone,
-      LLVMInstructionGetDebugLoc(gt_function_of(model) == gt_function_of(before) ? model : before));
-  return clone;
 }

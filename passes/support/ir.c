@@ -269,7 +269,10 @@ void gt_tidy_function(LLVMValueRef function, const char *passes) {
   bool unoptimized = gt_has_attribute(function, GT_FUNCTION_INDEX, "optnone");
   gt_remove_attribute(function, GT_FUNCTION_INDEX, "optnone");
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMCantFail(LLVMRunPassesOnFunction(function, passes, NULL, options));
+  LLVMErrorRef error = LLVMRunPassesOnFunction(function, passes, NULL, options);
+  /* LLVMCantFail says nothing unless LLVM itself was built with assertions. */
+  assert(!error && "this version of LLVM lacks one of the passes");
+  LLVMCantFail(error);
   LLVMDisposePassBuilderOptions(options);
   if (unoptimized)
     gt_add_attribute(function, GT_FUNCTION_INDEX, "optnone");

@@ -110,11 +110,43 @@ static bool is_plainly_structured(LLVMValueRef function) {
   return plain;
 }
 
+/* Leads every block that ends with this opcode, a return or `unreachable`, to one that does. LLVM 23
+ * has no pass for that. */
+static void merge_ends(gt_pass *pass, LLVMValueRef function, LLVMOpcode opcode) {
+  g_autoptr(GPtrArray) ends = g_ptr_array_new();
+  GT_FOR_BLOCKS (block, function) {
+    if (LLVMGetInstructionOpcode(LLVMGetBasicBlockTerminator(block)) == opcode)
+      g_ptr_array_add(ends, LLVMGetBasicBlockTerminator(block));
+  }
+  if (ends->len < 2)
+    return;
+  LLVMBasicBlockRef last = LLVMAppendBasicBlockInContext(pass->context, function, "");
+  LLVMValueRef end = LLVMInstructionClone(ends->pdata[0]);
+  LLVMValueRef result = NULL;
+  LLVMPositionBuilderAtEnd(pass->builder, last);
+  LLVMSetCurrentDebugLocation2(pass->builder, NULL);
+  if (LLVMGetNumOperands(end)) {
+    result = LLVMBuildPhi(pass->builder, LLVMTypeOf(LLVMGetOperand(end, 0)), "");
+    LLVMSetOperand(end, 0, result);
+  }
+  LLVMInsertIntoBuilder(pass->builder, end);
+  for (unsigned i = 0; i < ends->len; i++) {
+    if (result)
+      LLVMAddIncoming(result, &(LLVMValueRef){LLVMGetOperand(ends->pdata[i], 0)},
+                      &(LLVMBasicBlockRef){LLVMGetInstructionParent(ends->pdata[i])}, 1);
+    gt_build_before(pass->builder, ends->pdata[i]);
+    LLVMBuildBr(pass->builder, last);
+    LLVMInstructionEraseFromParent(ends->pdata[i]);
+  }
+}
+
 bool gt_structurize(gt_pass *pass, LLVMValueRef function) {
   /* What the structurizer makes need not be plain, and once is enough. */
   if (pass->second_look || is_plainly_structured(function))
     return false;
-  gt_tidy_function(function,
-                   "dce,lower-switch,mergereturn,fix-irreducible,unify-loop-exits,structurizecfg");
+  gt_tidy_function(function, "dce,lower-switch");
+  merge_ends(pass, function, LLVMUnreachable);
+  merge_ends(pass, function, LLVMRet);
+  gt_tidy_function(function, "fix-irreducible,unify-loop-exits,structurizecfg");
   return true;
 }

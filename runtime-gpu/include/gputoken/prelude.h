@@ -25,6 +25,13 @@ __attribute__((device, weak, used)) unsigned __gputoken_heap[4], __gputoken_heap
 
 #include "wavefront_size.h"
 
+/* HIP 6's headers call these, and Clang 23 no longer declares them. */
+extern "C" {
+__device__ __attribute__((const)) double __ocml_ceil_f64(double);
+__device__ __attribute__((const)) double __ocml_floor_f64(double);
+__device__ __attribute__((const)) double __ocml_rint_f64(double);
+}
+
 /* HIP declares only malloc and free for the device. Our heap has the rest of the family. */
 extern "C" {
 __device__ __attribute__((malloc, alloc_size(1, 2))) void *calloc(size_t, size_t);

@@ -1,4 +1,4 @@
-/* LLVM 22's back ends for shaders crash on much that Clang accepts, or write what no validator
+/* LLVM's back ends for shaders crash on much that Clang accepts, or write what no validator
  * does. Neither says where in the source the cause lies. The IR that the back end was given has
  * source lines, so the place is looked up there, by what the complaint names. */
 #include "compile.h"
@@ -98,7 +98,7 @@ static void report(const gt_shader_job *job, gputoken_diagnostic where, const ch
   where.rule = "back-end";
   gt_report(&job->invocation->diagnostics, where, "%s: %s", what, why);
   gt_report(&job->invocation->diagnostics, gt_as(GPUTOKEN_NOTE, where),
-            "this is a limit of LLVM 22; compile this shader with DXC");
+            "this is a limit of LLVM %d; compile this shader with DXC", LLVM_VERSION_MAJOR);
 }
 
 static gputoken_diagnostic locate_in_text(LLVMContextRef context, GString *ir,

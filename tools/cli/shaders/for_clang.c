@@ -58,6 +58,9 @@ static bool asks_for_debug_info(const GArray *options) {
 }
 
 static void add_for_spirv(GPtrArray *command, const GArray *options) {
+  /* We validate the module once it is finished. Clang 23 would do so before, and 22 never does. */
+  gt_add_arguments(command, "--start-no-unused-arguments", "-Vd", "--end-no-unused-arguments",
+                   NULL);
   if (!gt_has_dxc_prefix(options, "fspv-target-env"))
     gt_add_arguments(command, "-fspv-target-env=vulkan1.3", NULL);
   /* Given every extension, Clang asks for one for floats that few drivers have. */
@@ -110,7 +113,6 @@ GPtrArray *gt_clang_command(gt_invocation *invocation, const GArray *options) {
   gt_add_arguments(command, "--driver-mode=dxc", "--no-default-config", NULL);
   g_autoptr(GArray) kept = gt_dxc_options_without(options, "Zi Zs Fd Qembed_debug");
   GT_FOR_DXC_OPTIONS(option, kept) {
-    /* We validate SPIR-V ourselves, and Clang would call -Vd unused. */
     if (*option->name && !(strcmp(option->name, "Vd") == 0 && gt_dxc_value(options, "spirv")))
       translate(command, option);
   }
@@ -119,6 +121,9 @@ GPtrArray *gt_clang_command(gt_invocation *invocation, const GArray *options) {
   /* Clang starts the lifetime of an inout argument after it has copied the value in, and so loses
    * the value wherever the call is not inlined. */
   gt_add_arguments(command, "-Xclang", "-disable-lifetime-markers", NULL);
+  /* From version 23 on it warns of each choice between resources, which our pass makes legal. */
+  gt_add_arguments(command, "-Xclang", "-Wno-unknown-warning-option", "-Xclang",
+                   "-Wno-hlsl-explicit-binding", NULL);
   /* Our errors need source lines, which are stripped again before the back end. */
   gt_add_arguments(command, "-Xclang", "-debug-info-kind=line-tables-only", NULL);
   add_missing_parts(command);
