@@ -8,7 +8,7 @@ add_subdirectory(checks)
 add_subdirectory(dxil)
 
 # A program that only runs SPIR-V needs no LLVM.
-add_library(gputoken-spirv-module STATIC spirv/module.c spirv/slips.c)
+add_library(gputoken-spirv-module STATIC spirv/module.c spirv/slips.c spirv/validator.cpp)
 target_link_libraries(gputoken-spirv-module PUBLIC PkgConfig::GLIB gputoken-spirv-tools)
 
 add_library(gputoken-spirv STATIC spirv/bridge.cpp spirv/check.c spirv/counters.c spirv/heap_layer.c

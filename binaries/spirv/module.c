@@ -1,6 +1,7 @@
 #include "module.h"
 
 #include "slips.h"
+#include "validator.h"
 
 static uint32_t word_at(const char *bytes, size_t size, size_t index) {
   uint32_t word = 0;
@@ -123,9 +124,8 @@ static void find_resources(gt_spirv *module) {
   }
 }
 
-static char *take_problem(spv_diagnostic diagnostic) {
-  char *problem =
-      g_strchomp(g_strdup(diagnostic ? diagnostic->error : "it ends too soon, or has no function"));
+static char *take_problem(spv_diagnostic diagnostic, const char *otherwise) {
+  char *problem = g_strchomp(g_strdup(diagnostic ? diagnostic->error : otherwise));
   spvDiagnosticDestroy(diagnostic);
   return problem;
 }
@@ -139,10 +139,10 @@ static char *complaint_about(const uint32_t *words, size_t length, gt_spirv_rule
   spvValidatorOptionsSetScalarBlockLayout(options, true); /* as HLSL packs its buffers */
   spvValidatorOptionsSetSkipBlockLayout(options, rules == GT_CORE_RULES);
   spv_diagnostic diagnostic = NULL;
-  bool valid = spvValidateWithOptions(context, options, &binary, &diagnostic) == SPV_SUCCESS;
+  bool valid = gt_run_spirv_validator(context, options, &binary, &diagnostic) == SPV_SUCCESS;
   spvValidatorOptionsDestroy(options);
   spvContextDestroy(context);
-  g_autofree char *problem = take_problem(diagnostic);
+  g_autofree char *problem = take_problem(diagnostic, "the validator cannot make sense of it");
   return valid ? NULL : g_steal_pointer(&problem);
 }
 
@@ -210,7 +210,7 @@ gt_spirv *gt_parse_spirv(const char *bytes, size_t size, char **problem) {
   spvContextDestroy(context);
   if (is_whole)
     return g_steal_pointer(&module);
-  *problem = take_problem(diagnostic);
+  *problem = take_problem(diagnostic, "it ends too soon, or has no function");
   return NULL;
 }
 

@@ -44,6 +44,19 @@ static void disguise_import(uint32_t *words) {
   name[strlen("NonSemantic.")] = '_';
 }
 
+/* glslang has promised less alignment for a physical pointer than the scalar behind it has. */
+static void raise_alignment(const gt_spirv_instruction *at, uint32_t *words) {
+  unsigned mask_at = at->opcode == SpvOpLoad ? 4 : 3;
+  if (mask_at + 1 < at->length && words[mask_at] & SpvMemoryAccessAlignedMask)
+    words[mask_at + 1] = MAX(words[mask_at + 1], sizeof(uint64_t));
+}
+
+/* glslang uses it in SPIR-V 1.0, where it needs 1.3. */
+static bool asks_for_vulkan_memory_model(const gt_spirv_instruction *at) {
+  return at->opcode == SpvOpExtension &&
+         strcmp((const char *)(at->words + 1), "SPV_KHR_vulkan_memory_model") == 0;
+}
+
 GArray *gt_spirv_without_slips(const gt_spirv *module) {
   GArray *words = g_array_sized_new(false, false, sizeof(uint32_t), (unsigned)module->length);
   g_array_append_vals(words, module->words, GT_SPIRV_HEADER_WORDS);
@@ -60,8 +73,14 @@ GArray *gt_spirv_without_slips(const gt_spirv *module) {
     if (is_debug_in_function || names_a_counter || is_stride_of_blocks(module, blocks, at))
       continue;
     g_array_append_vals(words, at->words, at->length);
+    uint32_t *copy = &g_array_index(words, uint32_t, words->len - at->length);
+    uint32_t *version = &g_array_index(words, uint32_t, GT_SPIRV_VERSION_WORD);
     if (imports_debug_set(at))
-      disguise_import(&g_array_index(words, uint32_t, words->len - at->length));
+      disguise_import(copy);
+    else if (at->opcode == SpvOpLoad || at->opcode == SpvOpStore)
+      raise_alignment(at, copy);
+    else if (asks_for_vulkan_memory_model(at))
+      *version = MAX(*version, GT_SPIRV_1_3);
   }
   return words;
 }
