@@ -127,8 +127,8 @@ static void add_flattened(const gt_dx_pass *pass, gt_dx_bounds *bounds, gt_dx_fl
     return;
   }
   uint32_t inner_length = flat.inner_lengths[--flat.count];
-  bool is_component = flat.ends_in_vector;
-  flat.ends_in_vector = false;
+  bool is_part = flat.ends_in_parts;
+  flat.ends_in_parts = false;
   LLVMValueRef inner = inner_length && length % inner_length == 0
                            ? take_inner_index(pass, &index, inner_length)
                            : NULL;
@@ -137,13 +137,28 @@ static void add_flattened(const gt_dx_pass *pass, gt_dx_bounds *bounds, gt_dx_fl
     return;
   }
   add_flattened(pass, bounds, flat, index, length / inner_length);
-  if (!is_component || (uint64_t)gt_dx_constant(inner) >= inner_length)
+  if (!is_part || (uint64_t)gt_dx_constant(inner) >= inner_length)
     gt_dx_add_bound(bounds, inner, gt_dx_word(pass->emitter, inner_length));
+}
+
+/* DXC writes a constant index past an array as a step over the whole array: in an array of 8, element
+ * 9 becomes (1, 1). This gives such an index back to the array, in the step after the first. */
+static void rejoin_constant_index(const gt_dx_pass *pass, GArray *steps) {
+  step *over = &g_array_index(steps, step, 0);
+  step *into = over + 1;
+  if (!into->container || !length_of(into->container) || !LLVMIsAConstantInt(over->index) ||
+      !LLVMIsAConstantInt(into->index))
+    return;
+  uint64_t index = (uint64_t)LLVMConstIntGetSExtValue(over->index) * length_of(into->container) +
+                   (uint64_t)LLVMConstIntGetSExtValue(into->index);
+  into->index = gt_dx_word(pass->emitter, (uint32_t)index);
 }
 
 bool gt_dx_indices_of(gt_dx_pass *pass, LLVMValueRef address, gt_dx_bounds *bounds) {
   G_STATIC_ASSERT((int)GT_DX_MOST_LEVELS < (int)GT_DX_MOST_BOUNDS);
   g_autoptr(GArray) steps = steps_of(address);
+  if (steps->len >= 2)
+    rejoin_constant_index(pass, steps);
   for (unsigned i = 0; i < steps->len; i++) {
     step each = g_array_index(steps, step, i);
     if (!each.container || !length_of(each.container))

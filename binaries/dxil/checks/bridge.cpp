@@ -5,6 +5,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
@@ -23,8 +24,8 @@ struct gt_analyses {
   explicit gt_analyses(Function &F)
       : Dominators(F), Loops(Dominators), Assumptions(F),
         Libraries(F.getParent()->getTargetTriple()), Library(Libraries),
-        Evolution(F, Library, Assumptions, Dominators, Loops),
-        Values(knownValues(F, Assumptions)) {}
+        Evolution(F, Library, Assumptions, Dominators, Loops), Values(knownValues(F, Assumptions)) {
+  }
 
   DominatorTree Dominators;
   LoopInfo Loops;
@@ -80,6 +81,14 @@ LLVMBasicBlockRef gt_split_block(LLVMValueRef instruction) {
 
 void gt_move_before(LLVMValueRef instruction, LLVMValueRef before) {
   unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(before)->getIterator());
+}
+
+LLVMMetadataRef gt_variable_in_local(LLVMValueRef local) {
+  DILocalVariable *Found = nullptr;
+  for (DbgVariableRecord *Record : findDVRDeclares(unwrap(local)))
+    if (!Found || Found->isParameter())
+      Found = Record->getVariable();
+  return wrap(Found);
 }
 
 uint64_t gt_subrange_length(LLVMMetadataRef element) {

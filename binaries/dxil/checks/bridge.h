@@ -36,6 +36,8 @@ bool gt_may_write_memory(LLVMValueRef instruction);
 LLVMBasicBlockRef gt_split_block(LLVMValueRef instruction);
 void gt_move_before(LLVMValueRef instruction, LLVMValueRef before);
 
+/* The variable that lives in a local. A parameter that only refers to it comes second. Or NULL. */
+LLVMMetadataRef gt_variable_in_local(LLVMValueRef local);
 /* The length that an element of a debug type for an array gives; 0 if it gives none. */
 uint64_t gt_subrange_length(LLVMMetadataRef element);
 

@@ -101,7 +101,7 @@ bool gt_add_dxil_checks(LLVMModuleRef module, gt_shader_checks *checks,
                   "the shader already has checks; instrument the compiler's own output");
   GT_FOR_FUNCTIONS (function, module)
     if (!LLVMIsDeclaration(function))
-      gt_dx_prepare_for_branches(function);
+      gt_dx_prepare_function(function);
   gt_dx_keep_early_depth(&shader);
 
   g_autoptr(gt_dx_shared) shared = gt_dx_shared_create(&pass);

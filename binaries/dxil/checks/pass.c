@@ -219,12 +219,22 @@ static void write_skip(const gt_dx_pass *pass, LLVMValueRef access, LLVMValueRef
   }
 }
 
+/* Its address is a constant outside the variable, which a driver may refuse even where nothing runs it. */
+static void erase_access(LLVMValueRef access) {
+  if (LLVMGetFirstUse(access))
+    LLVMReplaceAllUsesWith(access, LLVMConstNull(LLVMTypeOf(access)));
+  LLVMInstructionEraseFromParent(access);
+}
+
 /* The skips come last, because a phi then replaces their results in all the code that uses them. */
 void gt_dx_write_branches(gt_dx_pass *pass) {
   write_records(pass);
   for (unsigned i = 0; i < pass->skips->len; i++) {
     skip each = g_array_index(pass->skips, skip, i);
     gt_dx_emit_before(pass->emitter, each.access);
-    write_skip(pass, each.access, gt_dx_not(pass, each.condition));
+    if (gt_dx_constant(each.condition) == 1 && !LLVMIsAAtomicCmpXchgInst(each.access))
+      erase_access(each.access);
+    else
+      write_skip(pass, each.access, gt_dx_not(pass, each.condition));
   }
 }

@@ -31,9 +31,26 @@ static void put_stores_after(LLVMValueRef counts) {
   }
 }
 
-void gt_dx_prepare_for_branches(LLVMValueRef function) {
+/* DXC folds a constant index past a constant array to undef, which it may leave in a constant
+ * expression. LLVM reads that as an instruction, and there the validator allows no undef. */
+static void define_operands(LLVMValueRef instruction) {
+  if (!LLVMIsABinaryOperator(instruction) && !LLVMIsACastInst(instruction) &&
+      !LLVMIsACmpInst(instruction))
+    return;
+  for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++) {
+    LLVMValueRef operand = LLVMGetOperand(instruction, i);
+    if (LLVMIsUndef(operand))
+      LLVMSetOperand(instruction, i, LLVMConstNull(LLVMTypeOf(operand)));
+  }
+}
+
+void gt_dx_prepare_function(LLVMValueRef function) {
   gather_locals(function);
   GT_FOR_CALLS (call, function)
     if (gt_dx_opcode_of(call) == GT_DX_SET_MESH_COUNTS)
       put_stores_after(call);
+  GT_FOR_BLOCKS (block, function) {
+    GT_FOR_INSTRUCTIONS (instruction, block)
+      define_operands(instruction);
+  }
 }

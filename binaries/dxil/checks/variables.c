@@ -15,7 +15,7 @@ bool gt_dx_is_shared(LLVMValueRef pointer) {
 }
 
 const char *gt_dx_variable_name(LLVMValueRef variable) {
-  LLVMMetadataRef described = LLVMIsAAllocaInst(variable) ? gt_debug_variable_at(variable) : NULL;
+  LLVMMetadataRef described = LLVMIsAAllocaInst(variable) ? gt_variable_in_local(variable) : NULL;
   size_t length = 0;
   const char *name = described ? gt_variable_name(described, &length) : gt_name_of(variable);
   if (!described) {
@@ -70,23 +70,19 @@ static gt_dx_flattening read_mangled_name(const char *name) {
   skip(&type, "$$CA");
   if (*type == 'U') /* a struct, whose member may be an array of its own */
     return (gt_dx_flattening){0};
-  flat.ends_in_vector = g_str_has_prefix(suffix, ".v.");
-  if (flat.ends_in_vector)
+  flat.ends_in_parts = g_str_has_prefix(suffix, ".v.");
+  if (flat.ends_in_parts)
     flat.inner_lengths[flat.count++] = read_components(type);
   return flat;
 }
 
-static gt_debug_node without_qualifiers(LLVMMetadataRef type) {
-  gt_debug_node node = gt_describe(type);
-  for (unsigned i = 0; i < MOST_QUALIFIERS && node.base && node.tag != DW_TAG_array_type; i++)
-    node = gt_describe(node.base);
-  return node;
-}
-
 /* DXC may have split the array into one for each member or component, and then this is one of those
- * and has a scalar for each element. Or it has kept each vector's components together. */
+ * and has a scalar for each element. Or it has kept together the scalars of each vector, or of each
+ * member that is itself an array. */
 static gt_dx_flattening read_debug_type(LLVMMetadataRef type, uint64_t scalars) {
   gt_dx_flattening flat = {0};
+  for (unsigned i = 0; i < MOST_QUALIFIERS && gt_describe(type).tag == DW_TAG_member; i++)
+    type = gt_describe(type).base;
   gt_debug_node array = gt_describe(type);
   if (array.tag != DW_TAG_array_type || array.element_count >= GT_DX_MOST_LEVELS)
     return flat;
@@ -99,17 +95,16 @@ static gt_dx_flattening read_debug_type(LLVMMetadataRef type, uint64_t scalars) 
   }
   if (scalars == elements)
     return flat;
-  gt_debug_node element = without_qualifiers(array.base);
-  g_autofree char *name = g_strndup(element.name_length ? element.name : "", element.name_length);
-  flat.ends_in_vector = g_str_has_prefix(name, "vector<") || g_str_has_prefix(name, "matrix<");
-  flat.inner_lengths[flat.count++] = element.element_count;
-  bool fits = flat.ends_in_vector && scalars == elements * element.element_count;
-  return fits ? flat : (gt_dx_flattening){0};
+  if (elements == 0 || scalars % elements != 0)
+    return (gt_dx_flattening){0};
+  flat.inner_lengths[flat.count++] = (uint32_t)(scalars / elements);
+  flat.ends_in_parts = true;
+  return flat;
 }
 
 gt_dx_flattening gt_dx_flattening_of(LLVMValueRef variable, uint64_t scalars) {
   const char *name = gt_name_of(variable);
-  if (g_str_has_prefix(name, mangled) && strstr(name, shared_array))
-    return read_mangled_name(name);
-  return read_debug_type(gt_debug_type_at(variable), scalars);
+  bool is_mangled = g_str_has_prefix(name, mangled) && strstr(name, shared_array);
+  gt_dx_flattening flat = is_mangled ? read_mangled_name(name) : (gt_dx_flattening){0};
+  return flat.count ? flat : read_debug_type(gt_debug_type_at(variable), scalars);
 }

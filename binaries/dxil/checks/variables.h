@@ -11,7 +11,7 @@ enum { GT_DX_MOST_LEVELS = 6 };
 typedef struct gt_dx_flattening {
   uint32_t inner_lengths[GT_DX_MOST_LEVELS];
   unsigned count;
-  bool ends_in_vector; /* or matrix, whose components the last length counts */
+  bool ends_in_parts; /* the last length counts the scalars of a vector, a matrix or a member */
 } gt_dx_flattening;
 
 bool gt_dx_is_shared(LLVMValueRef pointer);
