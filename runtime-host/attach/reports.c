@@ -29,8 +29,8 @@ void gt_collect_buffers(bool ran_to_the_end, json_t *reports) {
                 (gt_buffer_needs() & GT_NEEDS_CHECKS) != 0, "types", "errors", "coverage");
   gt_add_buffer_rows(report, ran_to_the_end && gt_sees_all_frees());
   gt_name_buffers_in_errors(report);
-  gt_add_coverage(report, reports);
   json_array_append_new(reports, report);
+  gt_add_coverage(report, reports);
 }
 
 bool gt_collect_reports(gt_device *device, bool can_be_read, json_t *reports) {

@@ -66,6 +66,7 @@ typedef struct gt_copying {
   gt_range to, from;
   bool has_rows; /* it skips part of those ranges */
   bool is_node;  /* of a graph, so it happens later, if ever */
+  bool waits;    /* for the work before it in `stream` */
   hipStream_t stream;
 } gt_copying;
 

@@ -74,6 +74,43 @@ static void mark_as_written(const gt_copying *call, const side *to, const side *
     (void)hipStreamSynchronize(to->buffer.link.stream);
 }
 
+static bool holds_only(const char *memory, uint64_t size, uint8_t byte, hipStream_t stream) {
+  uint8_t piece[4096];
+  for (uint64_t at = 0; at < size; at += sizeof piece) {
+    size_t length = MIN(size - at, sizeof piece);
+    if (hipMemcpyAsync(piece, memory + at, length, hipMemcpyDefault, stream) != hipSuccess ||
+        hipStreamSynchronize(stream) != hipSuccess || piece[0] != byte ||
+        memcmp(piece, piece + 1, length - 1) != 0)
+      return false;
+  }
+  return true;
+}
+
+/* Correct programs fetch results that fill only part of a buffer, so one written byte excuses all.
+ * Some writers mark no shadow, so the bytes must also be as they were at first. */
+static bool fetches_nothing_written(const gt_copying *call, const side *to, const side *from) {
+  const gt_buffer_record *source = &from->buffer.record;
+  bool shadow_goes_along = to->buffer.record.has_shadow && !to->buffer.record.host_writes;
+  if (!source->has_shadow || shadow_goes_along || !call->waits || call->has_rows ||
+      from->size < sizeof(uint64_t))
+    return false;
+  GT_MAKE_OWN_CALLS();
+  GT_KEEP_LAST_ERROR();
+  return !gt_is_capturing(call->stream) &&
+         holds_only(gt_address_in(source, from->offset), from->size, GT_UNWRITTEN_BYTE,
+                    call->stream) &&
+         holds_only(gt_shadow_of(source, from->offset), from->size, 0, call->stream);
+}
+
+/* It is only a warning, since the host may never look at what it fetched. */
+static void warn_of_fetch(const gt_copying *call, const side *from) {
+  uint32_t site = gt_site_of(&call->caller, GT_DEVICE);
+  json_t *row = error_row(&call->caller, "uninitialized", false, from->offset, from->size);
+  json_object_set_new(row, "severity", json_string("warning"));
+  GT_HOLD_LOCK();
+  gt_count_error(site, row, &from->buffer.record);
+}
+
 bool gt_prepare_copy(const gt_copying *call) {
   side to = {0};
   side from = {0};
@@ -87,6 +124,8 @@ bool gt_prepare_copy(const gt_copying *call) {
     report(call, site, &from, false);
     return false;
   }
+  if (fetches_nothing_written(call, &to, &from))
+    warn_of_fetch(call, &from);
   if (to.buffer.record.has_shadow)
     mark_as_written(call, &to, &from);
   return true;
