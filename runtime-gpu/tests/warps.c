@@ -15,7 +15,7 @@ typedef struct lane {
   bool mask_looks_uniform;
   uint32_t turns;
   uint64_t site;
-  const void *place;
+  const void *place, *meeting_place; /* of its last activemask, and of its last meeting */
   enum warp_operation operation;
   uint32_t group, word, source, result;
 } lane;
@@ -119,8 +119,8 @@ static void exchange(lane *warp, uint32_t group) {
 static uint32_t carried_along(const lane *warp, const lane *self) {
   uint32_t lanes = 0;
   for (uint32_t n = 0; n < WARP_SIZE; n++)
-    if (warp[n].state == MEETING && warp[n].mask_looks_uniform && warp[n].place == self->place &&
-        warp[n].operation == self->operation)
+    if (warp[n].state == MEETING && warp[n].mask_looks_uniform &&
+        warp[n].meeting_place == self->meeting_place)
       lanes |= 1U << n;
   return lanes;
 }
@@ -130,6 +130,7 @@ uint32_t warp_meet(enum warp_operation operation, uint32_t group, uint32_t word,
   if (!self)
     return operation == WARP_MATCH ? group : word;
   self->state = MEETING;
+  self->meeting_place = __builtin_return_address(0);
   self->operation = operation;
   self->group = group;
   self->word = word;
