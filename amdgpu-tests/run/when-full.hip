@@ -34,13 +34,14 @@ template <typename T> __global__ void empty(T **blocks) {
   free(blocks[blockIdx.x * blockDim.x + threadIdx.x]);
 }
 
+// One wave asks for all the large blocks. Two that raced could leave gaps too short for another.
 template <typename T> unsigned percent() {
   constexpr unsigned Bytes = 1920 * 1024, Threads = Bytes / sizeof(T);
   T **blocks;
   HIP(hipMalloc(&blocks, 2 * Threads * sizeof *blocks));
   unsigned long long before = read(got);
-  fill<<<Threads / 15, 30>>>(blocks);
-  empty<<<Threads / 15, 30>>>(blocks);
+  fill<<<Threads / 30, 60>>>(blocks);
+  empty<<<Threads / 30, 60>>>(blocks);
   return std::min(100ULL, (read(got) - before) * 100 / Bytes);
 }
 
