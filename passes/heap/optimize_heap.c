@@ -13,7 +13,7 @@ static const char inlining[] =
     "ipsccp,deadargelim,function(" TIDY "),globaldce";
 static const char simplifying[] =
     "function(lower-constant-intrinsics,early-cse<memssa>,jump-threading,"
-    "correlated-propagation," TIDY "," GT_GVN_WITHOUT_PRE ",loop(loop-rotate)," TIDY
+    "correlated-propagation," TIDY ",reassociate," GT_GVN_WITHOUT_PRE ",loop(loop-rotate)," TIDY
     ",infer-address-spaces,bdce,adce," TIDY "),globaldce,function-attrs";
 
 /* The offset of a load in the fields of the region that every call needs, or -1. */

@@ -31,7 +31,7 @@ enum {
   GT_PARTITIONS = 1024, /* tokens that get a partition of their own, besides the untyped one */
   GT_PARTITION_SLOTS = 2 * GT_PARTITIONS,
   GT_HINTS = 32,
-  GT_MIN_BINS = 16,
+  GT_MIN_BINS = 16, /* a heap has a multiple of this many */
   GT_MAX_BINS = 1 << 16,
   GT_EXTENTS = 48,     /* that one bin can have */
   GT_BIN_UNITS = 8192, /* in all of those; see extents.h */
@@ -54,7 +54,7 @@ static inline uint32_t gt_slabs_for(uint32_t granules) {
 static inline uint32_t gt_min(uint32_t a, uint32_t b) { return a < b ? a : b; }
 static inline uint32_t gt_max(uint32_t a, uint32_t b) { return a > b ? a : b; }
 static inline uint32_t gt_at_most(uint64_t value, uint32_t limit) {
-  return gt_min((uint32_t)value | -(uint32_t)(value >> 32 != 0), limit);
+  return value < limit ? (uint32_t)value : limit;
 }
 /* Rounded down; `value` is not 0. */
 static inline uint32_t gt_log2(uint32_t value) { return 31 - (uint32_t)__builtin_clz(value); }
@@ -116,7 +116,7 @@ typedef struct gt_bin {
   uint64_t key;    /* see gt_bin_key */
   uint64_t offers; /* a bit for each extent that has freed blocks worth looking for */
   uint64_t cursor; /* of another bin; see gt_cursor_bin */
-  uint32_t shape;  /* its blocks' granules, above how its code was built; written after the key */
+  uint32_t shape; /* its blocks' granules, above how its code was built; 0 until it has an extent */
   uint32_t reserved;
   uint32_t extents[GT_EXTENTS];
 } gt_bin;
@@ -131,17 +131,15 @@ static inline uint64_t gt_bin_token(uint64_t key, uint32_t shape) {
 }
 
 /* A bin's cursor counts the granules that it has handed out fresh. It is the busiest word there is,
- * and loads of its neighbours would wait in its queue, so it lies half the table away. */
-static inline uint32_t gt_cursor_bin(uint32_t bin, uint32_t bin_count) {
-  return bin < bin_count / 2 ? bin + bin_count / 2 : bin - bin_count / 2;
-}
+ * and loads of its neighbours would wait in its queue, so two bins keep each other's. */
+static inline uint32_t gt_cursor_bin(uint32_t bin) { return bin ^ GT_MIN_BINS / 2; }
 
 /* In a slab's `holder`: all of it is loose, and its loose rows are zero. */
 #define GT_WHOLE (UINT32_C(1) << 31)
 
 typedef struct gt_slab {
   uint64_t owner;     /* a gt_owner, once a bin has handed out a block that starts here */
-  uint64_t stock;     /* of the extent that starts here; see heap/freed.h */
+  uint64_t stock;     /* of the extent that starts here, or a stripe; see heap/freed.h */
   uint32_t holder;    /* the partition, once any of the slab has been loose */
   uint32_t block_end; /* of the loose block that starts here and ends in a later slab */
 } gt_slab;
@@ -184,7 +182,7 @@ static inline gt_plan gt_plan_heap(uint64_t size, uint32_t *offset) {
   uint32_t start = *offset;
   gt_plan plan;
   plan.count_leaves = 2U << gt_log2(most_slabs - 1);
-  plan.bin_count = gt_min(gt_max(most_slabs / 16 * 6, GT_MIN_BINS), GT_MAX_BINS);
+  plan.bin_count = gt_min(gt_max(most_slabs * 3 / 8 / GT_MIN_BINS, 1) * GT_MIN_BINS, GT_MAX_BINS);
   plan.bin_limit = gt_min(gt_max(2 * plan.count_leaves, GT_MIN_BIN_LIMIT), GT_MAX_BIN_LIMIT);
   plan.unit_shift = GT_SLAB_SHIFT + gt_log2(gt_max(plan.count_leaves / GT_BIN_UNITS, 1));
 

@@ -62,14 +62,16 @@ uint32_t gt_allocate(gt_heap heap, uint64_t size, uint64_t alignment, uint64_t t
 }
 
 static gt_owner owner_of(gt_heap heap, uint32_t place) {
-  return gt_unpack_owner(GT_LOAD(&gt_slab_at(heap, gt_slab_of(place))->owner, RELAXED));
+  return gt_unpack_owner(GT_LOAD_ONCE_SET(&gt_slab_at(heap, gt_slab_of(place))->owner));
 }
 
 void gt_release(gt_heap heap, uint32_t place) {
-  gt_owner extent = owner_of(heap, place);
-  if (gt_is_marked(heap, place))
+  if (GT_RARELY(gt_is_marked(heap, place))) {
     gt_release_loose(heap, place);
-  else if (extent.granules)
+    return;
+  }
+  gt_owner extent = owner_of(heap, place);
+  if (extent.granules)
     gt_give_freed(heap, extent, place);
 }
 

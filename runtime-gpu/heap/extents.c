@@ -5,6 +5,7 @@
  * waiting again. The first maker to finish wins, and any other leaves its slabs for anybody. */
 #include "extents.h"
 
+#include "bins.h"
 #include "loose.h"
 #include "partitions.h"
 
@@ -27,6 +28,7 @@ static void make(gt_heap heap, gt_owner extent) {
   uint32_t wanted = (1U << gt_extent_shift(*heap, extent)) / extent.granules * extent.granules;
   gt_span slabs = gt_claim_slabs(heap, gt_slabs_for(wanted));
   extent.slab = gt_slab_of(slabs.start);
+  GT_STORE(&gt_bin_at(heap, extent.bin)->shape, gt_shape_of(extent.granules));
 
   /* From now on every freed block counts, in this extent and the earlier ones. */
   if (GT_RARELY(gt_is_cut_short(*heap, extent)))

@@ -31,14 +31,38 @@ static inline GT_GLOBAL uint64_t *gt_freed_row(gt_heap heap, gt_owner extent, ui
 }
 _Static_assert(GT_FREED_ROWS *GT_ROW_BLOCKS == GT_SLAB_GRANULES, "the least blocks have bits");
 
-/* An extent of up to 2^10 blocks has no slack, since a search of all its rows is short enough. */
-enum { GT_SMALL_EXTENT_SHIFT = 10, GT_SLACK_SHIFT = 4 };
+enum { GT_SLACK_SHIFT = 4 };
 
 /* The freed blocks that an extent leaves alone while there is fresh memory: at most a sixteenth of it.
  * That bounds the waste, and a search then finds a block in nearly any row. */
 static inline int32_t gt_slack_of(gt_heap heap, gt_owner extent) {
-  uint32_t blocks_shift = gt_extent_shift(*heap, extent) - gt_log2(2 * extent.granules - 1);
-  return blocks_shift > GT_SMALL_EXTENT_SHIFT ? 1 << (blocks_shift - GT_SLACK_SHIFT) : 0;
+  uint32_t length = 1U << gt_extent_shift(*heap, extent);
+  return (int32_t)(length >> (gt_log2(2 * extent.granules - 1) + GT_SLACK_SHIFT));
+}
+
+/* Scattered frees would bring every wave to the stock of every large extent. So such an extent counts
+ * its frees in stripes, which pass them on to the stock in whole batches. What they hold back is more
+ * slack, until a lane that gathers closes them:
+ *
+ *   | the frees that the stripe has counted: 63 bits | closed: 1 bit | */
+enum { GT_STRIPES = 4, GT_BATCH = 128, GT_CLOSED = 1, GT_ONE_IN_STRIPE = 2 };
+_Static_assert(GT_BATCH >= 8 * sizeof(gt_lanes), "a group's frees fill at most one batch");
+
+/* Together they hold back less than a quarter of the slack. */
+static inline bool gt_has_stripes(gt_heap heap, gt_owner extent) {
+  return gt_slack_of(heap, extent) >= 4 * GT_STRIPES * GT_BATCH && !gt_is_cut_short(*heap, extent);
+}
+
+/* Only an extent's first slab has a stock. The stripes take that word in later ones, far apart. */
+static inline GT_GLOBAL uint64_t *gt_stripe_of(gt_heap heap, gt_owner extent, uint32_t stripe) {
+  GT_ASSERT(gt_has_stripes(heap, extent) && stripe < GT_STRIPES);
+  uint32_t apart = gt_slab_of(1U << gt_extent_shift(*heap, extent)) / GT_STRIPES;
+  return &gt_slab_at(heap, extent.slab + 1 + stripe * apart)->stock;
+}
+
+/* The low half of the word is enough to tell. */
+static inline uint32_t gt_held_back(uint32_t stripe) {
+  return stripe & GT_CLOSED ? 0 : stripe / GT_ONE_IN_STRIPE % GT_BATCH;
 }
 
 /* `offers` is the bin's word as the caller saw it. GT_NONE if fresh memory should serve. */

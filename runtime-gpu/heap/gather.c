@@ -34,12 +34,22 @@ static void gather_row(gt_heap heap, target from, uint32_t row) {
   }
 }
 
+/* Later frees go straight to the stock. What was held back needs no offer, being gathered next. */
+static void close_stripes(gt_heap heap, gt_owner extent) {
+  uint32_t held = 0;
+  for (uint32_t stripe = 0; stripe < GT_STRIPES; stripe++)
+    held += gt_held_back(gt_alone(GT_OR(gt_stripe_of(heap, extent, stripe), GT_CLOSED, RELAXED)));
+  GT_ADD(gt_stock_of(heap, extent), held * GT_ONE_IN_STOCK, RELAXED);
+}
+
 /* Each wave starts at a row of its own, and all stop once the extent is empty. */
 static void gather_freed_blocks(gt_heap heap, target from) {
   uint32_t rows = gt_rows_for(from.blocks);
   uint32_t row = gt_choose(gt_stir(gt_alone(gt_noise())), rows);
   uint32_t left = rows;
   int32_t stock = 0;
+  if (gt_has_stripes(heap, from.extent))
+    close_stripes(heap, from.extent);
   do {
     gather_row(heap, from, row);
     row = row + 1 < rows ? row + 1 : 0;
@@ -71,8 +81,15 @@ static void gather_unused_end(gt_heap heap, target from, uint64_t cursor, bool i
 
 static bool may_change_hands(uint32_t build) { return gt_slabs_move() && build & GT_MOVABLE; }
 
-static void gather_bin(gt_heap heap, uint32_t bin, uint32_t shape, uint64_t wanted_token) {
-  uint64_t token = gt_bin_token(gt_alone_wide(GT_LOAD(&gt_bin_at(heap, bin)->key, RELAXED)), shape);
+static void gather_bin(gt_heap heap, uint32_t bin, uint64_t wanted_token) {
+  GT_GLOBAL gt_bin *at = gt_bin_at(heap, bin);
+  uint64_t key = GT_LOAD(&at->key, RELAXED);
+  uint32_t shape = GT_LOAD(&at->shape, RELAXED);
+  /* Both are written once, before the change that tells of the bin's first extent. */
+  shape = gt_alone(key ? shape : 0);
+  if (!shape)
+    return;
+  uint64_t token = gt_bin_token(gt_alone_wide(key), shape);
   uint32_t build = shape & GT_BUILD_MASK;
   uint32_t partition = gt_alone(gt_find_partition(heap, token, build));
   bool is_wanted = (token == wanted_token && build == gt_build()) || may_change_hands(build);
@@ -119,16 +136,14 @@ bool gt_gather(gt_heap heap, uint64_t token, uint32_t partition) {
   if (gt_alone_wide(GT_LOAD(&gt_hint_of(heap, partition)->gathered, ACQUIRE)) != now) {
     GT_ADD(&gt_header_of(heap)->gatherers, 1, RELAXED);
     uint32_t bin = 0;
-    do {
-      uint32_t shape = gt_alone(GT_LOAD(&gt_bin_at(heap, bin)->shape, ACQUIRE));
-      if (shape)
-        gather_bin(heap, bin, shape, token);
-    } while (++bin < heap->bin_count);
+    do
+      gather_bin(heap, bin, token);
+    while (++bin < heap->bin_count);
     GT_SWAP(&gt_hint_of(heap, partition)->gathered, now, RELEASE);
     GT_ADD(&gt_header_of(heap)->gatherers, UINT32_MAX, RELEASE);
   }
   bool has_released = gt_slabs_move() && release_empty_slabs(heap, partition);
   uint32_t gatherers = gt_alone(GT_LOAD(&gt_header_of(heap)->gatherers, ACQUIRE));
-  uint32_t changes = gt_alone(GT_LOAD(&gt_header_of(heap)->changes, ACQUIRE));
+  uint32_t changes = gt_alone(GT_LOAD(&gt_header_of(heap)->changes, RELAXED));
   return has_released || gatherers || changes != (uint32_t)now;
 }

@@ -55,6 +55,7 @@ typedef struct gt_request {
 } gt_request;
 
 static inline uint64_t gt_bit(uint32_t number) { return UINT64_C(1) << number % 64; }
+/* Multiplies by the golden ratio, as a fraction of 2^32. */
 static inline uint32_t gt_stir(uint32_t salt) { return salt * 0x9e3779b1U; }
 static inline uint32_t gt_hash(uint64_t key) {
   return ((uint32_t)(key >> 32) * 0x85ebca6bU + (uint32_t)key) * 0x9e3779b1U;

@@ -18,8 +18,9 @@ static GT_GLOBAL uint64_t *row_at(gt_heap heap, uint32_t place) {
 static uint64_t read_row(gt_heap heap, uint32_t place) {
   return gt_alone_wide(GT_LOAD(row_at(heap, place), RELAXED));
 }
-static uint32_t loose_bits(uint64_t row) { return (uint32_t)row & ~(uint32_t)(row >> ROW); }
-static uint32_t last_bits(uint64_t row) { return (uint32_t)row & (uint32_t)(row >> ROW); }
+static uint32_t mark_bits(uint64_t row) { return (uint32_t)(row >> ROW); }
+static uint32_t loose_bits(uint64_t row) { return (uint32_t)row & ~mark_bits(row); }
+static uint32_t last_bits(uint64_t row) { return (uint32_t)row & mark_bits(row); }
 
 /* The start of the next run of 2^shift granules. */
 static uint32_t next_boundary(uint32_t place, uint32_t shift) {
@@ -144,16 +145,17 @@ gt_span gt_take_loose(gt_heap heap, gt_span wanted, uint32_t partition) {
 void gt_flip_marks(gt_heap heap, gt_span block) {
   uint32_t last = block.end - 1;
   if (last != block.start)
-    GT_XOR(row_at(heap, block.start), gt_bit(ROW + block.start % ROW), RELAXED);
+    GT_XOR(row_at(heap, block.start), gt_join(1U << block.start % ROW, 0), RELAXED);
   bool is_within = gt_slab_of(last) == gt_slab_of(block.start);
-  GT_XOR(row_at(heap, last), gt_join(is_within, is_within) << last % ROW, RELAXED);
+  uint32_t bit = (uint32_t)is_within << last % ROW;
+  GT_XOR(row_at(heap, last), gt_join(bit, bit), RELAXED);
   if (!is_within)
     GT_STORE(&gt_slab_at(heap, gt_slab_of(block.start))->block_end, block.end);
 }
 
 bool gt_is_marked(gt_heap heap, uint32_t place) {
   return GT_LOAD(holder_at(heap, place), RELAXED) &&
-         GT_LOAD(row_at(heap, place), RELAXED) & gt_bit(ROW + place % ROW);
+         mark_bits(GT_LOAD(row_at(heap, place), RELAXED)) >> place % ROW & 1;
 }
 
 gt_span gt_marked_block(gt_heap heap, uint32_t place) {
@@ -162,7 +164,7 @@ gt_span gt_marked_block(gt_heap heap, uint32_t place) {
   uint32_t lasts = 0;
   do {
     lasts = last_bits(GT_LOAD(row_at(heap, at), RELAXED)) >> at % ROW;
-    at = lasts ? at + (uint32_t)__builtin_ctz(lasts) + 1 : next_row(at);
+    at = gt_min(at + (uint32_t)__builtin_ctzg(lasts, ROW) + 1, next_row(at));
   } while (!lasts && at % GT_SLAB_GRANULES);
   return (gt_span){place, lasts ? at : end};
 }

@@ -54,7 +54,8 @@ endfunction()
 gputoken_add_mutant(without-release heap-threads-tsan
                     "gt_bit(index), RELEASE)" "gt_bit(index), RELAXED)" "ThreadSanitizer: data race")
 gputoken_add_mutant(without-second-look heap-model
-                    "(int32_t)blocks > slack)" "(int32_t)blocks > INT32_MAX - 1)" "blocks are lost")
+                    "(int32_t)blocks > slack_under(offers, slack))"
+                    "(int32_t)blocks > INT32_MAX - 1)" "blocks are lost")
 gputoken_add_mutant(without-partition-check heap-model
                     "holder == (partition | GT_WHOLE)" "holder & GT_WHOLE" "an address changed its type")
 gputoken_add_mutant(without-takeover heap-model

@@ -50,6 +50,8 @@ static bool is_extent_in_order(gt_owner extent) {
   int32_t freed = 0;
   for (uint32_t row = 0; row < gt_rows_for(blocks); row++)
     freed += __builtin_popcountll(*gt_freed_row(GT_HEAP, extent, row));
+  for (uint32_t stripe = 0; gt_has_stripes(GT_HEAP, extent) && stripe < GT_STRIPES; stripe++)
+    freed -= (int32_t)gt_held_back(*gt_stripe_of(GT_HEAP, extent, stripe));
   bool is_offered = gt_bin_at(GT_HEAP, extent.bin)->offers & gt_bit(extent.number);
   return freed == gt_stock_count(*gt_stock_of(GT_HEAP, extent)) &&
          (is_offered || freed <= gt_slack_of(GT_HEAP, extent));

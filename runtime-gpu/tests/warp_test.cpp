@@ -97,6 +97,28 @@ TEST(Warps, NoBlockIsLost) {
   }
 }
 
+// From 2 MiB on, the extents of this heap have stripes. Lanes free into those while others,
+// finding no memory, close them.
+TEST(Warps, FreesThatStripesHoldBackServeAFullHeap) {
+  for (uint32_t seed = 1; seed <= 4 && !HasFailure(); seed++) {
+    heap_start(4 * MiB);
+    std::vector<char *> blocks(heap_capacity() / 16);
+    for (char *&block : blocks)
+      block = heap_malloc_fixed(16, 1);
+    Ledger ledger;
+    uint64_t spare = 0;
+    launch(seed, 2 * WARP_SIZE, [&] {
+      for (uint64_t round = 0; round < 10; round++, spare++)
+        ledger.release(blocks.at(blocks.size() * 3 / 4 + 256 * round + warp_thread()));
+      if (warp_thread() % 16 == 0 && ledger.allocate(32, 1, true))
+        spare -= 2;
+    });
+    while (heap_malloc_fixed(16, 1))
+      spare--;
+    EXPECT_TRUE(heap_offers_its_freed_blocks() && !spare) << "blocks are lost, with seed " << seed;
+  }
+}
+
 TEST(Warps, SlabsThatChangeHandsAreNeitherSharedNorLost) {
   for (uint32_t seed = 1; seed <= 30 && !HasFailure(); seed++) {
     heap_start_reusing(MiB / 4);

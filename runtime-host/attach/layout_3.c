@@ -53,7 +53,7 @@ static void note_extents(book *copy, uint32_t number) {
   gt_owner extent = {.granules = bin->shape >> GT_BUILD_BITS};
   if (!extent.granules || extent.granules > GT_MAX_BIN_LIMIT)
     return;
-  uint64_t cursor = bins[gt_cursor_bin(number, copy->plan.bin_count)].cursor;
+  uint64_t cursor = bins[gt_cursor_bin(number)].cursor;
   for (; extent.number < GT_EXTENTS; extent.number++) {
     extent.slab = bin->extents[extent.number] & ~GT_PUBLISHED;
     if (!(bin->extents[extent.number] & GT_PUBLISHED) || extent.slab >= copy->plan.slab_count)
