@@ -74,13 +74,22 @@ race_checked_shader() {
     }'
 }
 
-# DXC may run under Wine, so the time in which it compiles an empty shader is given too.
+# The least CPU time of seven runs, as a table's cell.
+least_cpu_time() {
+  local run TIMEFORMAT='%3U %3S'
+  for ((run = 0; run < 7; run++)); do
+    { time "$@" 2>&3; } 3>&2 2>&1
+  done | tr , . | awk 'NR == 1 || $1 + $2 < least { least = $1 + $2 } END { printf " %d ms |", 1000 * least }'
+}
+
+# DXC may run under Wine, so an empty shader shows how much of each time goes on starting.
 time_instrumenting() {
-  local source=$1 at=$scratch/timed
-  local compile=("$build/deps/bin/dxc" -T cs_6_2 -Zi -Qembed_debug "$source" -Fo "$at.dxil")
-  printf '| %s | %d ms |' "$(basename "$source" .hlsl)" $(($(best_of 7 "${compile[@]}") / 1000))
-  printf ' %d ms |' $(($(best_of 7 gputoken instrument --checked "$at.dxil" -o "$at.out") / 1000))
-  printf ' %d ms |\n' $(($(best_of 7 gputoken instrument --checks=all "$at.dxil" -o "$at.out") / 1000))
+  local at=$scratch/timed
+  printf '| %s |' "$(basename "$1" .hlsl)"
+  least_cpu_time "$build/deps/bin/dxc" -T cs_6_2 -Zi -Qembed_debug "$1" -Fo "$at.dxil"
+  least_cpu_time gputoken instrument --checked "$at.dxil" -o "$at.out"
+  least_cpu_time gputoken instrument --checks=all "$at.dxil" -o "$at.out"
+  echo
 }
 
 bench_checked_shaders() (
