@@ -36,6 +36,13 @@ template <class T> struct Array {
   ~Array() { MUST(hipFree(data)); }
 };
 
+// No caller of this helper can be seen.
+template <class T> void take_one(T **one) {
+  // CHECK: [[@LINE+1]] bool device 1 0 1
+  MUST(hipMalloc(one, 1));
+}
+void (*volatile take_flag)(bool **) = take_one<bool>;
+
 struct Managed {
   void *operator new(size_t bytes) {
     void *memory;
@@ -97,6 +104,8 @@ int main() {
   Array<Cell> array(2);
   // CHECK: [[@LINE+1]] Scene managed 1 1 20
   delete new Scene;
+  bool *flag;
+  take_flag(&flag);
   // CHECK: [[@LINE+1]] short device 1 1 10
   MUST(hipMalloc(&late.data, 10));
 }

@@ -81,8 +81,12 @@ static bool was_inlined(LLVMValueRef call) {
   return location && LLVMDILocationGetInlinedAt(location);
 }
 
+static bool is_in_library(const state *s, LLVMValueRef function) {
+  return gt_is_library_file(gt_locate(s->pass->module, function, NULL).file);
+}
+
 static void add_if_helper(state *s, LLVMValueRef function, bool is_wrapper) {
-  bool in_library = gt_is_library_file(gt_locate(s->pass->module, function, NULL).file);
+  bool in_library = is_in_library(s, function);
   if (!is_wrapper && (s->pass->has_run || !(in_library || is_template_instance(function))))
     return;
   helper found = {.calls = g_hash_table_new(NULL, NULL)};
@@ -192,6 +196,22 @@ static void charge_to(const state *s, LLVMValueRef call) {
   }
 }
 
+/* One of the user's helpers may also be called from another file or through a pointer. Its own lines
+ * are then the best there are. This changes the helper, so no copy of it may be made afterwards. */
+static void charge_to_itself(const state *s, LLVMValueRef function) {
+  const helper *own = g_hash_table_lookup(s->helpers, function);
+  LLVMLinkage linkage = LLVMGetLinkage(function);
+  bool may_be_called =
+      LLVMGetFirstUse(function) || linkage == LLVMExternalLinkage || linkage == LLVMWeakODRLinkage;
+  if (!own || !may_be_called || is_in_library(s, function))
+    return;
+  GT_FOR_CALLS (call, function) {
+    if (g_hash_table_contains(own->calls, call) && !is_uncharged_allocation(s, call) &&
+        is_in_library(s, gt_callee(call)))
+      charge_to(s, call);
+  }
+}
+
 void gt_charge_callers(gt_pass *pass, GHashTable *wrappers, gt_flow_source *flow_of_allocation,
                        void *context) {
   assert(pass->options->profile);
@@ -214,4 +234,6 @@ void gt_charge_callers(gt_pass *pass, GHashTable *wrappers, gt_flow_source *flow
         charge_to(&s, call);
     }
   }
+  for (unsigned i = functions->len; i--;)
+    charge_to_itself(&s, functions->pdata[i]);
 }
