@@ -107,7 +107,7 @@ static void advise_on_coverage(json_t *advice, const json_t *report) {
   if (count_heaps(report, "unread"))
     advise(advice, "warning",
            gt_format("a heap's counters could not be read, as after a kernel's fault or a reset, "
-                     "so its allocations and errors are missing here"));
+                     "so its allocations are missing here"));
   if (count_heaps(report, "unprofiled_code"))
     advise(advice, "note",
            gt_format("some of the program's device code was built without --profile or --checked, "

@@ -69,8 +69,8 @@ typedef struct gt_config {
   uint64_t first_pointer_token; /* tokens from here up are of types that hold a pointer */
 } gt_config;
 
-/* Checked blocks may be twice as long, and a third of their heap is spent on putting off reuse. */
-enum { GT_CHECKED_SCALE = 3 };
+/* Checked blocks may be twice as long, and their region has room for all of them twice over. */
+enum { GT_CHECKED_SCALE = 2 * GT_MIRROR_SCALE };
 static inline uint64_t gt_region_size(uint64_t heap_size, uint32_t needs) {
   uint64_t size = needs & GT_NEEDS_CHECKS ? GT_CHECKED_SCALE * heap_size : heap_size;
   return size < GT_MAX_HEAP_SIZE ? size : GT_MAX_HEAP_SIZE;

@@ -178,7 +178,6 @@ bool gt_matches_any(const char *patterns, const char *name);
 /* By its name without the overloaded types; NULL if it has no row. */
 const gt_intrinsics *gt_find_intrinsic(const gt_facts *facts, const char *name);
 const gt_shuffle *gt_find_shuffle(const gt_facts *facts, const char *name);
-bool gt_matches_any(const char *patterns, const char *name);
 bool gt_is_host_call(const gt_facts *facts, const char *name);
 
 #endif

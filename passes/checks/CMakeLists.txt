@@ -7,7 +7,7 @@ target_sources(gputoken-passes PRIVATE
   events.c
   guards.c
   lookups.c
-  pins.c provenance.c
+  nans.c pins.c provenance.c
   slots.c
   variables.c
   variants.c)

@@ -84,12 +84,9 @@ bool gt_is_checkable(const gt_checker *c, const gt_access *access) {
 }
 
 static bool takes_pointer(LLVMValueRef call) {
-  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, i));
-    if (gt_is_pointer(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type)
-                                                                  : type))
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+    if (gt_is_pointer(gt_scalar_of(LLVMTypeOf(LLVMGetOperand(call, i)))))
       return true;
-  }
   return false;
 }
 

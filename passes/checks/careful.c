@@ -1,33 +1,7 @@
 #include "careful.h"
 
+#include "nans.h"
 #include "variants.h"
-
-static LLVMTypeRef scalar_of(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
-}
-
-/* The bits of infinity in a type of real numbers; 0 for any other type. */
-static uint64_t infinity_of(LLVMTypeRef type) {
-  switch (LLVMGetTypeKind(scalar_of(type))) {
-  case LLVMHalfTypeKind:
-    return 0x7c00;
-  case LLVMBFloatTypeKind:
-    return 0x7f80;
-  case LLVMFloatTypeKind:
-    return 0x7f800000;
-  case LLVMDoubleTypeKind:
-    return 0x7ff0000000000000;
-  default:
-    return 0;
-  }
-}
-
-/* A constant NaN is put there on purpose, as a mark. */
-static bool may_store_nan(const gt_checker *c, const gt_access *access) {
-  LLVMValueRef value = gt_stored_value(access->instruction);
-  return c->pass->options->checks & GT_CHECK_NAN && value && !LLVMIsAConstant(value) &&
-         infinity_of(LLVMTypeOf(value));
-}
 
 bool gt_is_watched(const gt_checker *c, const gt_access *access) {
   unsigned checks = access->flags & GT_SHAPE_ESCAPES ? 0 : c->pass->options->checks;
@@ -37,46 +11,22 @@ bool gt_is_watched(const gt_checker *c, const gt_access *access) {
     if (variable && !is_shared && variable->sort != GT_SORT_GLOBAL)
       continue;
     bool is_global = gt_space_of(gt_address_in(access, i)) == c->pass->target->global_space;
-    if (may_store_nan(c, access) || (is_shared && gt_watches_shared(c)) ||
+    if (gt_may_store_nan(c, access) || (is_shared && gt_watches_shared(c)) ||
         (!variable && (is_global ? checks & GT_CHECK_UNINITIALIZED : gt_watches_shared(c))))
       return true;
   }
   return false;
 }
 
-static LLVMValueRef build_bits(const gt_checker *c, LLVMValueRef value) {
-  unsigned width = (unsigned)LLVMSizeOfTypeInBits(c->layout, LLVMTypeOf(value));
-  return LLVMBuildBitCast(c->builder, value, LLVMIntTypeInContext(c->pass->context, width), "");
-}
-
-/* It tests the bits, since fast arithmetic lets LLVM assume that no value is a NaN. */
-static LLVMValueRef build_is_nan(const gt_checker *c, LLVMValueRef value) {
-  LLVMBuilderRef builder = c->builder;
-  LLVMTypeRef type = LLVMTypeOf(value);
-  if (type != scalar_of(type)) {
-    LLVMValueRef any = LLVMConstNull(LLVMInt1TypeInContext(c->pass->context));
-    for (unsigned i = 0; i < LLVMGetVectorSize(type); i++)
-      any = LLVMBuildOr(builder, build_is_nan(c, gt_build_word_of(c, value, i)), any, "");
-    return any;
-  }
-  LLVMValueRef bits = build_bits(c, value);
-  LLVMTypeRef integer = LLVMTypeOf(bits);
-  uint64_t all_but_sign = UINT64_MAX >> (65 - LLVMGetIntTypeWidth(integer));
-  LLVMValueRef magnitude =
-      LLVMBuildAnd(builder, bits, LLVMConstInt(integer, all_but_sign, false), "");
-  return LLVMBuildICmp(builder, LLVMIntUGT, magnitude,
-                       LLVMConstInt(integer, infinity_of(type), false), "");
-}
-
 /* Threads that store one value do not race. Aggregates all hash alike. */
 static LLVMValueRef build_hash(const gt_checker *c, LLVMValueRef value) {
   LLVMBuilderRef builder = c->builder;
-  LLVMTypeRef scalar = scalar_of(LLVMTypeOf(value));
+  LLVMTypeKind kind = LLVMGetTypeKind(gt_scalar_of(LLVMTypeOf(value)));
   if (gt_is_pointer(LLVMTypeOf(value)))
     value = gt_build_address(c, value);
-  else if (!gt_is_integer(scalar) && !infinity_of(scalar))
+  else if (kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind || kind == LLVMPointerTypeKind)
     return gt_word(c, 0);
-  LLVMValueRef bits = build_bits(c, value);
+  LLVMValueRef bits = gt_build_bits(c, value);
   LLVMValueRef hash = gt_word(c, 0);
   for (unsigned at = 0; at < LLVMGetIntTypeWidth(LLVMTypeOf(bits)); at += 64) {
     LLVMValueRef part = LLVMBuildLShr(builder, bits, LLVMConstInt(LLVMTypeOf(bits), at, false), "");
@@ -93,11 +43,11 @@ static LLVMValueRef build_shape(const gt_checker *c, const gt_access *access) {
   LLVMValueRef value = gt_stored_value(access->instruction);
   bool hashes = value && c->pass->options->checks & GT_CHECK_RACES &&
                 gt_space_of(gt_address_in(access, 0)) != c->pass->target->global_space;
-  if (!hashes && !may_store_nan(c, access))
+  if (!hashes && !gt_may_store_nan(c, access))
     return shape;
   value = LLVMBuildFreeze(builder, value, "");
-  if (may_store_nan(c, access))
-    shape = LLVMBuildSelect(builder, build_is_nan(c, value),
+  if (gt_may_store_nan(c, access))
+    shape = LLVMBuildSelect(builder, gt_build_is_nan(c, value),
                             gt_word(c, access->flags | access->size | GT_SHAPE_NAN), shape, "");
   return hashes ? LLVMBuildOr(builder, shape, build_hash(c, value), "") : shape;
 }

@@ -60,6 +60,10 @@ unsigned gt_space_of(LLVMValueRef pointer) {
   return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
 }
 
+LLVMTypeRef gt_scalar_of(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+}
+
 const char *gt_intrinsic_called(LLVMValueRef instruction) {
   return LLVMIsAIntrinsicInst(instruction)
              ? gt_intrinsic_name(LLVMGetIntrinsicID(LLVMGetCalledValue(instruction)))
@@ -74,6 +78,11 @@ LLVMValueRef gt_build_address(const gt_checker *c, LLVMValueRef pointer) {
   if (gt_is_pointer(LLVMTypeOf(pointer)) && gt_space_of(pointer) != c->pass->target->global_space)
     pointer = gt_coerce(c->builder, pointer, c->generic);
   return gt_coerce(c->builder, pointer, c->i64);
+}
+
+LLVMValueRef gt_build_bits(const gt_checker *c, LLVMValueRef value) {
+  unsigned width = (unsigned)LLVMSizeOfTypeInBits(c->layout, LLVMTypeOf(value));
+  return LLVMBuildBitCast(c->builder, value, LLVMIntTypeInContext(c->pass->context, width), "");
 }
 
 void gt_build_after(const gt_checker *c, LLVMValueRef value) {

@@ -8,6 +8,7 @@
  *   careful      a call of the runtime for one access
  *   guards       one comparison in place of many such calls, against bounds from lookups
  *   pins         keep local arrays from the optimizer until they are checked
+ *   nans         which stores --checks=nan looks at
  *   events       barriers and the like, for the checks of shared memory */
 #ifndef GPUTOKEN_PASSES_CHECKS_CHECKER_H
 #define GPUTOKEN_PASSES_CHECKS_CHECKER_H
@@ -44,12 +45,16 @@ bool gt_is_marked_checked(const gt_checker *c, LLVMValueRef access);
 bool gt_watches_shared(const gt_checker *c);
 bool gt_is_optimized(LLVMValueRef function);
 unsigned gt_space_of(LLVMValueRef pointer);
+/* The element of a vector, or any other type itself. */
+LLVMTypeRef gt_scalar_of(LLVMTypeRef type);
 /* The name of the intrinsic that an instruction calls, or "". */
 const char *gt_intrinsic_called(LLVMValueRef instruction);
 
 LLVMValueRef gt_word(const gt_checker *c, uint64_t number);
 /* A pointer's generic address, as a word. A word stays as it is. */
 LLVMValueRef gt_build_address(const gt_checker *c, LLVMValueRef pointer);
+/* A number or a vector, as one integer. */
+LLVMValueRef gt_build_bits(const gt_checker *c, LLVMValueRef value);
 void gt_build_after(const gt_checker *c, LLVMValueRef value);
 /* Builds at the start of a function, after its allocas. */
 void gt_build_at_entry(const gt_checker *c, LLVMValueRef function);

@@ -233,12 +233,26 @@ static void announce_reaches(const guardian *g, const run *r) {
   }
 }
 
-/* An object is likely to be as long as its fixed reach, but not as long as an index could make it. */
+/* An object is likely to be as long as its fixed reach, but not as long as an index could make it.
+ * Gives a group's reach if it is within that, and otherwise 0. */
+static uint64_t likely_reach(const guardian *g, const group *of) {
+  uint64_t reach = reach_of(g, of, &(bool){false});
+  return reach <= gt_fixed_reach(g->lookups, of->provenance) ? reach : 0;
+}
+
+static void announce_open_indices(const guardian *g, const run *r) {
+  for (unsigned i = 0; i < r->groups->len; i++) {
+    const group *each = &g_array_index(r->groups, group, i);
+    if (!likely_reach(g, each))
+      gt_announce_open_index(g->lookups, each->provenance);
+  }
+}
+
 static LLVMValueRef build_group_test(const guardian *g, const group *of, LLVMValueRef before) {
   const gt_checker *c = g->checker;
   gt_bounds bounds = gt_bounds_for(g->lookups, of->provenance, before);
-  uint64_t reach = reach_of(g, of, &(bool){false});
-  if (reach && reach <= gt_fixed_reach(g->lookups, of->provenance)) {
+  uint64_t reach = likely_reach(g, of);
+  if (reach) {
     build_at_hoisted(g, before, bounds.room, NULL);
     return LLVMBuildICmp(c->builder, LLVMIntUGE, bounds.room, gt_word(c, reach), "");
   }
@@ -260,6 +274,8 @@ void gt_guard_accesses(gt_tracer *t, const GArray *accesses) {
   g_autoptr(GArray) runs = find_runs(&g, accesses);
   for (unsigned i = 0; i < runs->len; i++)
     announce_reaches(&g, &g_array_index(runs, run, i));
+  for (unsigned i = 0; i < runs->len; i++)
+    announce_open_indices(&g, &g_array_index(runs, run, i));
   for (unsigned i = 0; i < runs->len; i++)
     build_condition(&g, &g_array_index(runs, run, i));
   gt_evolution_dispose(evolution);

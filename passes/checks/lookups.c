@@ -11,6 +11,7 @@ typedef struct lookup {
   LLVMValueRef call;   /* or a phi; NULL until it is made */
   gt_bounds bounds;
   uint64_t fixed_reach;
+  bool has_open_index;
 } lookup;
 
 struct gt_lookups {
@@ -143,6 +144,10 @@ void gt_announce_reach(gt_lookups *lookups, gt_provenance provenance, uint64_t b
   known->fixed_reach = MAX(known->fixed_reach, bytes);
 }
 
+void gt_announce_open_index(gt_lookups *lookups, gt_provenance provenance) {
+  lookup_of(lookups, provenance)->has_open_index = true;
+}
+
 uint64_t gt_fixed_reach(const gt_lookups *lookups, gt_provenance provenance) {
   return lookup_of(lookups, provenance)->fixed_reach;
 }
@@ -191,7 +196,15 @@ static void build_lookup(gt_lookups *lookups, gt_provenance provenance, lookup *
                                 map_word(lookups, GT_MAP_LAST_OFFSET),
                                 map_word(lookups, GT_MAP_NOTES)};
     gt_build_before(c->builder, before);
-    call = gt_build_check(c, "block_bounds", GT_GIVES_WORDS, arguments, G_N_ELEMENTS(arguments));
+    LLVMValueRef room =
+        gt_build_check(c, "block_room", GT_GIVES_WORD, arguments, G_N_ELEMENTS(arguments));
+    /* For a few fields it does not pay to look further. Their guards will do so if they must. */
+    if (made->fixed_reach && !made->has_open_index) {
+      made->call = room;
+      made->bounds = (gt_bounds){provenance.anchor, room, room};
+      return;
+    }
+    call = GT_BUILD_CHECK(c, "block_bounds", GT_GIVES_WORDS, provenance.anchor, room);
   } else {
     LLVMValueRef recent = map_word(lookups, GT_MAP_RECENT);
     gt_build_before(c->builder, before);
@@ -201,6 +214,24 @@ static void build_lookup(gt_lookups *lookups, gt_provenance provenance, lookup *
   made->bounds = (gt_bounds){gt_build_word_of(c, call, GT_BOUNDS_START),
                              gt_build_word_of(c, call, GT_BOUNDS_SIZE),
                              gt_build_word_of(c, call, GT_BOUNDS_ROOM)};
+}
+
+/* A new block's bounds are in the call that allocates it. */
+static bool take_from_allocation(const gt_lookups *lookups, LLVMValueRef anchor, lookup *made) {
+  const gt_checker *c = lookups->checker;
+  const gt_entry *entry = LLVMIsACallInst(anchor)
+                              ? g_hash_table_lookup(c->allocators, LLVMGetCalledValue(anchor))
+                              : NULL;
+  if (!entry || entry->allocator->operation != GT_ALLOCATE ||
+      !gt_fits_entry(c->pass, *entry, gt_type_of_call(anchor, NULL), false))
+    return false;
+  const char *letters = entry->allocator->parameters;
+  gt_build_after(c, anchor);
+  LLVMValueRef size = LLVMGetOperand(anchor, (unsigned)strcspn(letters, "s"));
+  size = gt_coerce(c->builder, size, c->i64);
+  made->call = anchor;
+  made->bounds = (gt_bounds){anchor, size, size};
+  return true;
 }
 
 static void add_option(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block) {
@@ -241,11 +272,12 @@ gt_bounds gt_bounds_for(gt_lookups *lookups, gt_provenance provenance, LLVMValue
   lookup *known = lookup_of(lookups, provenance);
   if (!known->call && provenance.phi)
     choose_bounds(lookups, provenance.phi, known);
-  else if (!known->call)
+  else if (!known->call && !take_from_allocation(lookups, provenance.anchor, known))
     build_lookup(lookups, provenance, known);
   if (variable || !may_go_stale(lookups, known->call, before))
     return known->bounds;
-  lookup again = {before};
+  lookup again = *known;
+  again.before = before;
   build_lookup(lookups, provenance, &again);
   return again.bounds;
 }

@@ -21,6 +21,8 @@ void gt_announce_need(gt_lookups *lookups, gt_provenance provenance, LLVMValueRe
 /* An anchor's fixed reach is the furthest that an access at a constant offset from it goes. */
 void gt_announce_reach(gt_lookups *lookups, gt_provenance provenance, uint64_t bytes);
 uint64_t gt_fixed_reach(const gt_lookups *lookups, gt_provenance provenance);
+/* For an access that may lie beyond that reach. */
+void gt_announce_open_index(gt_lookups *lookups, gt_provenance provenance);
 /* It moves the builder. */
 gt_bounds gt_bounds_for(gt_lookups *lookups, gt_provenance provenance, LLVMValueRef before);
 

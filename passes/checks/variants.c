@@ -2,7 +2,8 @@
 
 #include "passes/tokens/origins.h"
 
-enum { SITE, RESULTS, FIRST_ORIGIN, ORIGIN_WORDS = 2 };
+enum { SITE, RESULTS, FIRST_ORIGIN };
+enum { ORIGIN_WORDS = 2 };
 
 /* Other address spaces hold such things as descriptors of buffers. */
 static bool has_origin(const gt_checker *c, LLVMValueRef value) {

@@ -66,6 +66,9 @@ static void wrap_address(gt_pass *pass, LLVMValueRef function) {
   LLVMValueRef wrapper = LLVMAddFunction(pass->module, name, LLVMGlobalGetValueType(function));
   LLVMSetLinkage(wrapper, LLVMInternalLinkage);
   LLVMSetFunctionCallConv(wrapper, LLVMGetFunctionCallConv(function));
+  /* The heap's code may be inlined here, and a linker's second run must not check that. */
+  if (pass->options->checked)
+    LLVMAddTargetDependentFunctionAttr(wrapper, GT_CHECKED_MARK, "");
   LLVMReplaceAllUsesWith(function, wrapper);
   for (unsigned i = 0; i < calls->len; i++)
     gt_retarget_call(calls->pdata[i], LLVMGetCalledFunctionType(calls->pdata[i]), function, NULL);

@@ -3,6 +3,7 @@
 
 #include "runtime-gpu/abi.h"
 
+/* Every call needs the fields of the region that lie before this. */
 enum { HOT_BYTES = offsetof(gt_region, profile) };
 
 #define TIDY "instcombine<no-verify-fixpoint>,simplifycfg"
@@ -16,7 +17,7 @@ static const char simplifying[] =
     "correlated-propagation," TIDY ",reassociate," GT_GVN_WITHOUT_PRE ",loop(loop-rotate)," TIDY
     ",infer-address-spaces,bdce,adce," TIDY "),globaldce,function-attrs";
 
-/* The offset of a load in the fields of the region that every call needs, or -1. */
+/* The offset of a load in the region, or a number below 0. */
 static int64_t offset_in_region(LLVMModuleRef heap, LLVMValueRef load) {
   LLVMValueRef address = LLVMIsALoadInst(load) ? LLVMGetOperand(load, 0) : NULL;
   gt_offset offset;
@@ -24,8 +25,7 @@ static int64_t offset_in_region(LLVMModuleRef heap, LLVMValueRef load) {
       LLVMGetOperand(address, 0) != LLVMGetNamedGlobal(heap, GT_DESCRIPTOR_NAME) ||
       !gt_offset_of(LLVMGetModuleDataLayout(heap), address, &offset))
     return -1;
-  int64_t within = offset.constant - (int64_t)offsetof(gt_descriptor, region);
-  return within < HOT_BYTES ? within : -1;
+  return offset.constant - (int64_t)offsetof(gt_descriptor, region);
 }
 
 static LLVMValueRef build_region_load(const gt_pass *pass, LLVMModuleRef heap,
@@ -49,7 +49,10 @@ static void load_region_once(const gt_pass *pass, LLVMModuleRef heap, LLVMValueR
   GT_FOR_BLOCKS (block, function) {
     GT_FOR_INSTRUCTIONS (load, block) {
       int64_t offset = offset_in_region(heap, load);
-      if (offset < 0)
+      if (offset >= HOT_BYTES)
+        LLVMSetMetadata(load, gt_metadata_kind(pass->context, "invariant.load"),
+                        LLVMMDNodeInContext(pass->context, NULL, 0));
+      if (offset < 0 || offset >= HOT_BYTES)
         continue;
       region = region ? region : build_region_load(pass, heap, function);
       unsigned size = LLVMGetIntTypeWidth(LLVMTypeOf(load)) / 8;

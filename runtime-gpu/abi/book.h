@@ -199,6 +199,11 @@ static inline gt_plan gt_plan_heap(uint64_t size, uint32_t *offset) {
   return plan;
 }
 
+/* A twin's mirror follows the heap's own slabs and the spare one; see checks/twin.h. Its slabs have
+ * records, which stay empty. */
+enum { GT_MIRROR_SCALE = 2 };
+static inline uint32_t gt_mirror_slab(gt_plan heap) { return heap.slab_count + 1; }
+
 /* The same as gt_lay_out_region, with the book of a twin of `twin_size` bytes, unless that is 0. */
 static inline gt_region gt_lay_out_twinned_region(uint64_t base, uint64_t size,
                                                   uint64_t twin_size) {
@@ -212,6 +217,8 @@ static inline gt_region gt_lay_out_twinned_region(uint64_t base, uint64_t size,
   region.data = base + offset;
   region.data_bytes = (uint64_t)region.plan.slab_count * GT_SLAB;
   region.profile = 0;
+  if (twin_size)
+    region.plan.slab_count -= 1 + GT_MIRROR_SCALE * region.twin.slab_count;
   return region;
 }
 

@@ -44,7 +44,8 @@
   ENTRY(gt_words, map, void)                                                                       \
   ENTRY(gt_words, bounds, P(uintptr_t, anchor), P(uint64_t, tag))                                  \
   ENTRY(gt_words, buffer_bounds, P(uintptr_t, anchor), P(uintptr_t, recent))                       \
-  ENTRY(gt_words, block_bounds,                                                                    \
+  ENTRY(gt_words, block_bounds, P(uintptr_t, anchor), P(uint64_t, room))                           \
+  ENTRY(uint64_t, block_room,                                                                      \
         P(uintptr_t, anchor), P(uintptr_t, data), P(uint64_t, last_offset),                        \
         P(GT_GLOBAL uint64_t *, notes))                                                            \
   ENTRY(uint64_t, dynamic_size, P(uintptr_t, anchor))                                              \

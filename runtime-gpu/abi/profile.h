@@ -67,28 +67,33 @@ typedef struct gt_profile {
 /* A note follows for each granule of data. A block's is at its first granule, where it has the flag
  * FIRST. A checked block has it at every other granule too.
  *
- *   | live | checked | its site's record | first | the byte at which it ends |
+ *   | live | checked | its site's record | first | its free's record | the byte at which it ends |
  *
- * Once the block is freed, its first place and the record of its free stand in place of its end. */
+ * A block that is freed ends where it starts, and so leaves no address any room. */
 #define GT_NOTE_LIVE (UINT64_C(1) << 63)
 #define GT_NOTE_CHECKED (UINT64_C(1) << 62)
 #define GT_NOTE_FIRST (UINT64_C(1) << 47)
-enum { GT_NOTE_SITE_SHIFT = 48 };
+enum { GT_NOTE_SITE_SHIFT = 48, GT_NOTE_FREE_SHIFT = 36 };
+/* The record of a free is one of the first so many. */
+enum { GT_FREE_RECORDS = 1 << 11 };
 GT_STATIC_ASSERT((uint64_t)GT_PROFILE_RECORDS << GT_NOTE_SITE_SHIFT <= GT_NOTE_CHECKED,
                  "a record's number fits below the flags");
-GT_STATIC_ASSERT(GT_MAX_HEAP_SIZE < GT_NOTE_FIRST, "a block's end fits below its flag");
+GT_STATIC_ASSERT((uint64_t)GT_FREE_RECORDS << GT_NOTE_FREE_SHIFT <= GT_NOTE_FIRST,
+                 "a free's record fits below the flag");
+GT_STATIC_ASSERT(GT_MAX_HEAP_SIZE <= UINT64_C(1) << GT_NOTE_FREE_SHIFT, "a block's end fits");
 
 static inline uint32_t gt_note_site(uint64_t note) {
   return (uint32_t)(note >> GT_NOTE_SITE_SHIFT) % GT_PROFILE_RECORDS;
 }
-static inline uint64_t gt_note_end(uint64_t note) { return note % GT_NOTE_FIRST; }
-static inline uint32_t gt_freed_place(uint64_t note) { return (uint32_t)note; }
-static inline uint32_t gt_freed_by(uint64_t note) { return (uint32_t)(gt_note_end(note) >> 32); }
-static inline uint64_t gt_freed_note(uint64_t note, uint32_t place, uint32_t freer) {
-  return ((note & ~GT_NOTE_LIVE) - gt_note_end(note)) | (uint64_t)freer << 32 | place;
+static inline uint64_t gt_note_end(uint64_t note) {
+  return note % (UINT64_C(1) << GT_NOTE_FREE_SHIFT);
 }
-GT_STATIC_ASSERT((uint64_t)GT_PROFILE_RECORDS << 32 <= GT_NOTE_FIRST,
-                 "a freer fits below the flag");
+static inline uint32_t gt_freed_by(uint64_t note) {
+  return (uint32_t)(note >> GT_NOTE_FREE_SHIFT) % GT_FREE_RECORDS;
+}
+static inline uint64_t gt_freed_note(uint64_t note, uint64_t size, uint32_t freer) {
+  return note - GT_NOTE_LIVE - size + ((uint64_t)freer << GT_NOTE_FREE_SHIFT);
+}
 
 /* Where the shadow starts, if there is one: a byte for each byte of data, as a buffer has. A checked
  * block has at least two granules, so a place in the twin is kept for every other one. */

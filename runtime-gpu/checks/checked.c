@@ -1,6 +1,7 @@
 /* Judges one access. Compiled code comes here when its bounds refuse the access, and always when it is
  * not optimized or has --checks. */
 #include "errors.h"
+#include "recent.h"
 #include "runtime-gpu/abi/entry_points.h"
 #include "runtime-gpu/layer/work_group.h"
 #include "shared.h"
@@ -74,7 +75,14 @@ GT_SLOW_PATH uintptr_t __gputoken_check(uintptr_t anchor, uint64_t tag, uintptr_
     return address;
   }
   uint64_t size = shape & GT_SHAPE_SIZE;
+  /* A guard that took a buffer for a block comes here each time. */
+  if (tag == GT_TAG_LOADED && !(__gputoken_config.needs & (GT_NEEDS_SHADOW | GT_NEEDS_NAN))) {
+    gt_object recent = gt_recent_buffer_at(anchor);
+    if (size <= gt_room_at(&recent, address))
+      return address;
+  }
   gt_object object = object_for(anchor, tag, address, size);
+  gt_make_recent(&object, anchor);
   if (allow(&object, address, size, shape, site) < size)
     return shape & GT_SHAPE_WRITES ? (uintptr_t)sink : (uintptr_t)zeros;
   watch(&object, address, size, shape, site);

@@ -34,7 +34,7 @@ static bool report_cookie(gt_site_ref site, uintptr_t address) {
 }
 
 /* Code that was built without --profile leaves no note, so its blocks are judged by the book alone. */
-GT_OUTLINE bool gt_judge_without_note(gt_site_ref site, const void *block, uint64_t note) {
+GT_SLOW_PATH bool gt_judge_without_note(gt_site_ref site, const void *block, uint64_t note) {
   uintptr_t address = (uintptr_t)block;
   bool aligned = gt_is_in_heap(address) && address % GT_GRANULE == 0;
   if (aligned && gt_heap_profile()->partial & GT_NEEDS_PROFILE &&
@@ -49,7 +49,7 @@ GT_OUTLINE bool gt_judge_without_note(gt_site_ref site, const void *block, uint6
   return false;
 }
 
-void gt_check_partner(gt_site_ref site, const void *block, uint64_t note) {
+GT_SLOW_PATH void gt_check_partner(gt_site_ref site, const void *block, uint64_t note) {
   gt_site_sort allocation = gt_record_at(gt_note_site(note))->sort;
   uint64_t size = gt_note_end(note) - ((uintptr_t)block - GT_REGION.data);
   if (are_rivals(allocation, site->sort) || (site->size && site->size != size)) {

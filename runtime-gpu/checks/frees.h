@@ -5,7 +5,14 @@
 #include "notes.h"
 
 static inline bool gt_starts_live_block(const void *block, uint64_t note) {
-  return (uintptr_t)block % GT_GRANULE == 0 && note & GT_NOTE_FIRST && note & GT_NOTE_LIVE;
+  const uint64_t flags = GT_NOTE_FIRST | GT_NOTE_LIVE;
+  return ((uintptr_t)block % GT_GRANULE | (note & flags)) == flags;
+}
+
+/* Whether there is no need of gt_check_partner. */
+static inline bool gt_is_plainly_partner(gt_site_ref site, uint64_t note, uint64_t size) {
+  return gt_record_at(gt_note_site(note))->sort == site->sort &&
+         (site->size == size || !site->size);
 }
 
 /* For an address whose note is not that of a live block: whether it may be freed all the same. If not,

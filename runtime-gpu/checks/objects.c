@@ -29,7 +29,7 @@ gt_object gt_block_with(uint64_t note, uintptr_t address) {
     block.size = gt_note_end(note) - start;
     block.shadow = gt_shadow_of(block.start);
   } else if (note) {
-    block.start = (uintptr_t)gt_address_of(gt_freed_place(note));
+    block.start = GT_REGION.data + gt_note_end(note);
     block.free_site = gt_freed_by(note);
     block.is_freed = true;
   }

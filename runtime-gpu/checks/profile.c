@@ -16,58 +16,77 @@ static uint32_t copy_text(gt_site_ref site) {
   return offset + 1;
 }
 
-static uint64_t key_of(gt_site_ref site, uint32_t kind, uint64_t token, uint32_t parent) {
+static uint64_t key_of(gt_site_ref site, uint32_t kind, uint64_t token) {
   uint64_t id = kind == GT_RECORD_TYPE ? site->type_id : site->id;
-  return (id + token * 0x9e3779b97f4a7c15U + (uint64_t)(GT_RECORD_KINDS * parent + kind) * 2) | 1;
+  return (id + token * 0x9e3779b97f4a7c15U + (uint64_t)kind * 2) | 1;
 }
 
-static GT_OUTLINE void fill_in(uint32_t index, gt_site_ref site, uint32_t kind, uint64_t token,
-                               uint32_t parent) {
+static GT_OUTLINE void fill_in(uint32_t index, gt_site_ref site, uint32_t kind, uint64_t token) {
   GT_GLOBAL gt_record *record = gt_record_at(index);
   record->token = token;
   record->kind = (uint8_t)kind;
   record->sort = (uint8_t)site->sort;
   record->text_size = site->text_size;
   record->line = site->line;
-  GT_STORE(&record->parent, parent);
   record->text = copy_text(site);
 }
 
-/* 0 if the table has no room. */
-static uint32_t find_record(gt_site_ref site, uint32_t kind, uint64_t token, uint32_t parent) {
-  uint64_t key = key_of(site, kind, token, parent);
+/* A key is a hash already. */
+static uint32_t index_for(uint64_t key, uint32_t kind, uint32_t probe) {
+  return ((uint32_t)(key >> 32) + probe) %
+         (kind == GT_RECORD_FREE ? GT_FREE_RECORDS : GT_PROFILE_RECORDS);
+}
+
+static GT_OUTLINE uint32_t search(uint64_t key, gt_site_ref site, uint32_t kind, uint64_t token) {
   for (uint32_t probe = 0; probe < MAX_PROBES; probe++) {
-    uint32_t index = 1 + ((gt_hash(key) >> 12) + probe) % (GT_PROFILE_RECORDS - 1);
+    uint32_t index = gt_max(index_for(key, kind, probe), 1);
     gt_claim claim = gt_claim_key(&gt_record_at(index)->key, index, key, false);
     if (GT_RARELY(claim.is_maker))
-      fill_in(index, site, kind, token, parent);
+      fill_in(index, site, kind, token);
     if (claim.key == key)
       return index;
   }
   return 0;
 }
 
-/* The sum of a value over the lanes of this one's group: one vote for each bit that any lane has. */
-static uint64_t sum_over(gt_group group, uint64_t value) {
-  if (!gt_ballot(group.all, value != gt_first_wide(group.all, value)))
-    return value * gt_group_size(group);
-  uint64_t sum = 0;
-  for (uint32_t bit = 0; gt_ballot(group.all, value >> bit); bit++)
-    sum += (uint64_t)gt_lane_count(gt_ballot(group.all, value >> bit & 1) & group.members) << bit;
+/* 0 if the table has no room. */
+static uint32_t find_record(gt_site_ref site, uint32_t kind, uint64_t token) {
+  uint64_t key = key_of(site, kind, token);
+  uint32_t index = index_for(key, kind, 0);
+  return GT_RARELY(GT_LOAD_NEAR(&gt_record_at(index)->key) != key) ? search(key, site, kind, token)
+                                                                   : index;
+}
+
+/* Lanes that count at one site, and the sum of their bytes. */
+typedef struct tally {
+  gt_group group;
+  uint64_t bytes;
+} tally;
+
+/* Most often all lanes have one site and one size. Otherwise they vote on each bit that a size has. */
+static tally tally_by(uint32_t site, uint64_t size) {
+  gt_lanes all = gt_active();
+  uint64_t both = (uint64_t)site << GT_NOTE_SITE_SHIFT | size;
+  if (!GT_RARELY(gt_ballot(all, both != gt_first_wide(all, both))))
+    return (tally){{all, all, true}, size * gt_lane_count(all)};
+  tally sum = {{all, gt_match(all, site), false}, 0};
+  for (uint32_t bit = 0; gt_ballot(all, size >> bit); bit++)
+    sum.bytes += (uint64_t)gt_lane_count(gt_ballot(all, size >> bit & 1) & sum.group.members)
+                 << bit;
   return sum;
 }
 
 /* Nobody waits for the atomics that an allocation makes. */
 static void count_allocation(uint32_t site, uint32_t type, uint64_t size, bool failed) {
   GT_GLOBAL gt_profile *profile = gt_heap_profile();
-  gt_group group = gt_group_by(2 * site + failed, false);
-  uint64_t bytes = sum_over(group, failed ? 0 : size);
-  if (!gt_leads(group))
+  tally sum = tally_by(2 * site + failed, failed ? 0 : size);
+  if (!gt_leads(sum.group))
     return;
-  GT_ADD(failed ? &profile->failed[site] : &profile->counts[site], gt_group_size(group), RELAXED);
-  GT_ADD(&profile->live_bytes[site], bytes, RELAXED);
+  GT_ADD(failed ? &profile->failed[site] : &profile->counts[site], gt_group_size(sum.group),
+         RELAXED);
+  GT_ADD(&profile->live_bytes[site], sum.bytes, RELAXED);
   if (type)
-    GT_ADD(&profile->live_bytes[type], bytes, RELAXED);
+    GT_ADD(&profile->live_bytes[type], sum.bytes, RELAXED);
 }
 
 static void lower_live_bytes(uint32_t index, uint64_t bytes) {
@@ -79,30 +98,34 @@ static void lower_live_bytes(uint32_t index, uint64_t bytes) {
 }
 
 static void count_free(uint32_t site, uint64_t size) {
-  gt_group group = gt_group_by(site, false);
-  uint64_t bytes = sum_over(group, size);
-  if (!gt_leads(group))
+  tally sum = tally_by(site, size);
+  if (!gt_leads(sum.group))
     return;
-  GT_ADD(&gt_heap_profile()->frees[site], gt_group_size(group), RELAXED);
-  lower_live_bytes(site, bytes);
+  GT_ADD(&gt_heap_profile()->frees[site], gt_group_size(sum.group), RELAXED);
+  lower_live_bytes(site, sum.bytes);
   if (site)
-    lower_live_bytes(GT_LOAD_ONCE_SET(&gt_record_at(site)->parent), bytes);
+    lower_live_bytes(GT_LOAD_ONCE_SET(&gt_record_at(site)->parent), sum.bytes);
 }
 
 /* A checked block has its note at each further granule, and at the gap that follows it. */
 static void spread_note(uint32_t place, uint64_t size, uint64_t note) {
-  uint32_t further = note & GT_NOTE_CHECKED ? (uint32_t)((size + GT_GRANULE - 1) / GT_GRANULE) : 0;
-  for (uint32_t i = 1; i <= further; i++)
-    GT_STORE(gt_note_at(place + i), note & ~GT_NOTE_FIRST);
+  if (!(note & GT_NOTE_CHECKED))
+    return;
+  GT_GLOBAL uint64_t *at = gt_note_at(place);
+  GT_GLOBAL uint64_t *gap = at + (size + GT_GRANULE - 1) / GT_GRANULE;
+  for (uint64_t further = note & ~GT_NOTE_FIRST; at != gap;)
+    GT_STORE(++at, further);
 }
 
 GT_OUTLINE void gt_count_allocation(gt_site_ref site, uint64_t token, uint32_t place,
                                     uint64_t size) {
-  uint32_t type = find_record(site, GT_RECORD_TYPE, token, 0);
-  uint32_t index = type ? find_record(site, GT_RECORD_SITE, token, type) : 0;
-  /* A free may need the parent before the record's maker has written it. */
-  if (index && !GT_LOAD_ONCE_SET(&gt_record_at(index)->parent))
+  uint32_t index = find_record(site, GT_RECORD_SITE, token);
+  uint32_t type = index ? GT_LOAD_ONCE_SET(&gt_record_at(index)->parent) : 0;
+  if (GT_RARELY(index && !type)) {
+    type = find_record(site, GT_RECORD_TYPE, token);
     GT_STORE(&gt_record_at(index)->parent, type);
+    index = type ? index : 0;
+  }
   if (place != GT_NONE) {
     uint64_t note = GT_NOTE_LIVE | GT_NOTE_FIRST | (gt_checking() ? GT_NOTE_CHECKED : 0) |
                     (uint64_t)index << GT_NOTE_SITE_SHIFT | ((uint64_t)place * GT_GRANULE + size);
@@ -112,7 +135,7 @@ GT_OUTLINE void gt_count_allocation(gt_site_ref site, uint64_t token, uint32_t p
     if (gt_checking())
       GT_FENCE_DEVICE(RELEASE);
   }
-  count_allocation(index, index ? type : 0, size, place == GT_NONE);
+  count_allocation(index, type, size, place == GT_NONE);
 }
 
 bool gt_check_block(gt_site_ref site, const void *block) {
@@ -124,13 +147,13 @@ bool gt_check_block(gt_site_ref site, const void *block) {
 GT_OUTLINE bool gt_count_free(gt_site_ref site, const void *block) {
   uint32_t place = gt_place_of((uintptr_t)block);
   uint64_t note = gt_note_of((uintptr_t)block);
-  uint32_t freer = gt_checking() ? find_record(site, GT_RECORD_FREE, 0, 0) : 0;
-  uint64_t freed = gt_freed_note(note, place, freer);
+  uint32_t freer = gt_checking() ? find_record(site, GT_RECORD_FREE, 0) : 0;
+  uint64_t size = gt_note_end(note) - ((uintptr_t)block - GT_REGION.data);
+  uint64_t freed = gt_freed_note(note, size, freer);
   if (!gt_starts_live_block(block, note) || !GT_CAS(gt_note_at(place), &note, freed, RELAXED))
     return gt_judge_without_note(site, block, note);
-  if (gt_checking())
+  if (gt_checking() && GT_RARELY(!gt_is_plainly_partner(site, note, size)))
     gt_check_partner(site, block, note);
-  uint64_t size = gt_note_end(note) - (uint64_t)place * GT_GRANULE;
   spread_note(place, size, freed);
   count_free(gt_note_site(note), size);
   return true;

@@ -82,8 +82,8 @@ uint64_t gt_room_of(gt_heap heap, uint32_t place) {
 }
 
 /* A block stays where it is only if it keeps its type and does not then lie mostly idle. */
-static GT_OUTLINE bool resize_in_place(gt_heap heap, uint32_t place, uint64_t room, uint64_t size,
-                                       uint64_t token) {
+GT_OUTLINE bool gt_resize_in_place(gt_heap heap, uint32_t place, uint64_t size, uint64_t token) {
+  uint64_t room = gt_room_of(heap, place);
   if (!gt_is_marked(heap, place)) {
     gt_owner extent = owner_of(heap, place);
     return size <= room && size + GT_GRANULE > room / 2 &&
@@ -105,9 +105,9 @@ static GT_OUTLINE bool resize_in_place(gt_heap heap, uint32_t place, uint64_t ro
 /* A large block that must move to grow gets twice its room. Its holes cannot serve other types, so
  * growing by less would fill the heap with them. */
 uint32_t gt_find_room(gt_heap heap, uint32_t place, uint64_t size, uint64_t token) {
-  uint64_t room = gt_room_of(heap, place);
-  if (resize_in_place(heap, place, room, size, token))
+  if (gt_resize_in_place(heap, place, size, token))
     return place;
+  uint64_t room = gt_room_of(heap, place);
   bool grows = !fits_a_bin(heap, granules_for(room)) && size > room && size < 2 * room;
   uint32_t moved = GT_NONE;
   for (uint32_t tries = grows ? 2 : 1; tries && moved == GT_NONE; tries--)

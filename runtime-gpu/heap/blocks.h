@@ -10,6 +10,8 @@ void gt_release(gt_heap heap, uint32_t place);
 
 /* The bytes that a live block has room for. */
 uint64_t gt_room_of(gt_heap heap, uint32_t place);
+/* Gives a live block this size, if it can stay where it is. */
+bool gt_resize_in_place(gt_heap heap, uint32_t place, uint64_t size, uint64_t token);
 /* Where a live block is to lie once it has this size: its own place if it can stay, or else a new
  * block's. The caller copies and releases the old one. */
 uint32_t gt_find_room(gt_heap heap, uint32_t place, uint64_t size, uint64_t token);

@@ -68,7 +68,7 @@ void __gputoken_release(void *block, gt_site_ref site) {
 
 /* Gives the block's new place, with its contents there; or GT_NONE. */
 static uint32_t resize(uint32_t place, uint64_t size, uint64_t token) {
-  uint64_t room = gt_room_of(GT_HEAP, place);
+  uint64_t room = gt_checking() ? gt_room_of_checked(place) : gt_room_of(GT_HEAP, place);
   uint32_t moved = gt_checking() ? gt_move_checked(place, size, token)
                                  : gt_find_room(GT_HEAP, place, size, token);
   if (GT_RARELY(moved == GT_NONE))
@@ -94,7 +94,9 @@ GT_GLOBAL void *__gputoken_reallocate(void *block, uint64_t count, uint64_t size
     gt_count_free(site, block);
   if (gt_profiling() && size)
     gt_count_allocation(site, token, moved, size);
-  if (replaced && moved != place)
+  if (gt_checking() && moved != GT_NONE)
+    gt_finish_move(place, moved, size, token);
+  else if (replaced && moved != place)
     release(place);
   return moved == GT_NONE ? NULL : gt_address_of(moved);
 }

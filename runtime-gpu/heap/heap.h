@@ -125,7 +125,7 @@ static inline void gt_note_change(gt_heap heap, bool has_changed) {
  * fresh memory for as long as it can spare these granules. */
 static inline bool gt_puts_off_reuse(gt_heap heap, uint32_t granules) {
   return gt_checking() && !gt_is_twin(heap) &&
-         gt_frontier(heap) + gt_slab_of(granules) < heap->slab_count / GT_CHECKED_SCALE;
+         gt_frontier(heap) + gt_slab_of(granules) < heap->slab_count / 2;
 }
 
 #endif

@@ -42,8 +42,8 @@ static hipError_t make_region(const gt_link *link, gt_heap *heap, uint64_t size)
   /* HIP promises no alignment as large as the region's. */
   GT_TRY(allocate(&heap->memory, heap->region_size + GT_REGION_ALIGNMENT, "heap"));
   char *base = heap->memory + -(uintptr_t)heap->memory % GT_REGION_ALIGNMENT;
-  heap->extent =
-      heap->layout->lay_out(&heap->region, (uintptr_t)base, heap->region_size, heap->needs);
+  heap->extent = heap->layout->lay_out(&heap->region, (uintptr_t)base, heap->region_size,
+                                       heap->needs & ~heap->lacks);
   return gt_zero(link, base + (heap->extent.book - (uintptr_t)base),
                  heap->extent.data - heap->extent.book);
 }

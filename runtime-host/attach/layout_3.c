@@ -37,7 +37,8 @@ typedef struct slab_holder {
 /* What a heap's book says of its slabs. */
 typedef struct book {
   gt_plan plan;
-  gt_header *header; /* the bins and the slab records follow it */
+  uint32_t first_slab, scale; /* the data of its slabs starts there, and is so many times as long */
+  gt_header *header;          /* the bins and the slab records follow it */
   slab_holder *holders;
 } book;
 
@@ -64,12 +65,14 @@ static void note_extents(book *copy, uint32_t number) {
   }
 }
 
-static bool read_book(const gt_heap_view *view, book *copy) {
+/* The heap's own, or its twin's. */
+static bool read_book(const gt_heap_view *view, bool of_twin, book *copy) {
   gt_region region = region_of(view->region);
-  gt_plan plan = region.plan;
+  gt_plan plan = of_twin ? region.twin : region.plan;
   size_t size = plan.freed_rows - plan.header;
-  *copy = (book){plan, gt_allocate_array(1, size),
-                 gt_allocate_array(plan.slab_count, sizeof *copy->holders)};
+  *copy =
+      (book){plan, of_twin ? gt_mirror_slab(region.plan) : 0, of_twin ? GT_MIRROR_SCALE : 1,
+             gt_allocate_array(1, size), gt_allocate_array(plan.slab_count, sizeof *copy->holders)};
   if (!view->read(view->context, copy->header, region.book + plan.header, size))
     return false;
   for (uint32_t bin = 0; bin < plan.bin_count; bin++)
@@ -84,14 +87,20 @@ static bool read_book(const gt_heap_view *view, book *copy) {
   return true;
 }
 
-static bool claimed_bytes(const gt_heap_view *view, uint64_t *bytes) {
+static bool has_twin(const gt_heap_view *view) { return region_of(view->region).twin.slab_count; }
+
+static bool add_claimed(const gt_heap_view *view, bool of_twin, uint64_t *bytes) {
   __attribute__((cleanup(clear_book))) book copy;
-  *bytes = 0;
-  if (!read_book(view, &copy))
+  if (!read_book(view, of_twin, &copy))
     return false;
   for (uint32_t slab = 0; slab < copy.plan.slab_count; slab++)
-    *bytes += copy.holders[slab].exists ? GT_SLAB : 0;
+    *bytes += copy.holders[slab].exists ? copy.scale * GT_SLAB : 0;
   return true;
+}
+
+static bool claimed_bytes(const gt_heap_view *view, uint64_t *bytes) {
+  *bytes = 0;
+  return add_claimed(view, false, bytes) && (!has_twin(view) || add_claimed(view, true, bytes));
 }
 
 /* Records */
@@ -151,11 +160,11 @@ static void add_block(uint32_t *used, uint32_t slabs, uint64_t start, uint64_t e
     used[slab] += (uint32_t)(MIN(end, (slab + 1) * GT_SLAB) - MAX(start, slab * GT_SLAB));
 }
 
-/* The bytes of live blocks in each slab, from the profile's notes. */
-static bool read_usage(const gt_heap_view *view, uint32_t *used, uint32_t slabs) {
+/* The bytes of live blocks in each slab from `first` up to `slabs`, from the profile's notes. */
+static bool read_usage(const gt_heap_view *view, uint32_t *used, uint32_t first, uint32_t slabs) {
   GT_AUTOFREE uint64_t *notes = gt_allocate_array(NOTES_AT_ONCE, sizeof *notes);
   uint64_t first_note = region_of(view->region).profile + sizeof(gt_profile);
-  for (uint32_t slab = 0; slab < slabs; slab += SLABS_AT_ONCE) {
+  for (uint32_t slab = first; slab < slabs; slab += SLABS_AT_ONCE) {
     size_t count = gt_slab_start(MIN(slabs - slab, SLABS_AT_ONCE));
     if (!view->read(view->context, notes, first_note + gt_slab_start(slab) * sizeof *notes,
                     count * sizeof *notes))
@@ -169,20 +178,25 @@ static bool read_usage(const gt_heap_view *view, uint32_t *used, uint32_t slabs)
   return true;
 }
 
-static bool add_occupancy(const gt_heap_view *view, json_t *report) {
+static bool add_slabs(const gt_heap_view *view, bool of_twin, json_t *report) {
   __attribute__((cleanup(clear_book))) book copy;
-  if (!read_book(view, &copy))
+  if (!read_book(view, of_twin, &copy))
     return false;
-  uint32_t slabs = (uint32_t)MIN(copy.header->frontier, copy.plan.slab_count);
-  GT_AUTOFREE uint32_t *used = gt_allocate_array(slabs, sizeof *used);
-  if (!read_usage(view, used, slabs))
+  uint32_t first = copy.first_slab;
+  uint32_t end = first + copy.scale * (uint32_t)MIN(copy.header->frontier, copy.plan.slab_count);
+  GT_AUTOFREE uint32_t *used = gt_allocate_array(end, sizeof *used);
+  if (!read_usage(view, used, first, end))
     return false;
-  for (uint32_t slab = 0; slab < slabs; slab++) {
-    slab_holder holder = copy.holders[slab];
+  for (uint32_t slab = first; slab < end; slab++) {
+    slab_holder holder = copy.holders[(slab - first) / copy.scale];
     if (holder.exists)
       gt_add_slab(report, &(gt_slab_usage){holder.token, holder.shared, GT_SLAB, used[slab]});
   }
   return true;
+}
+
+static bool add_occupancy(const gt_heap_view *view, json_t *report) {
+  return add_slabs(view, false, report) && (!has_twin(view) || add_slabs(view, true, report));
 }
 
 const gt_layout gt_layout_3 = {

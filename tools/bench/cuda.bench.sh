@@ -10,12 +10,15 @@ bench_cuda() {
     return
   fi
   local flags=(-x cuda -O3 "--offload-arch=${CUDA_ARCH:-sm_90}" --cuda-include-ptx=all -Wno-unknown-cuda-version
-    "$here/heaps.hip" "-L$cuda/lib64" -lcudart_static)
+    "-L$cuda/lib64")
+  local heaps=("$here/heaps.hip" -lcudart_static) kernels=("$here/kernels.hip" -lcudart_static)
   mkdir -p "$folder"
-  gputoken cc -- "${flags[@]}" -o "$folder/gputoken"
-  gputoken cc --profile -- "${flags[@]}" -o "$folder/gputoken-profile"
-  clang++ "${flags[@]}" -o "$folder/cuda-malloc"
-  clang++ "${flags[@]}" -DBARE -o "$folder/bare-atomic"
+  gputoken cc -- "${flags[@]}" "${heaps[@]}" -o "$folder/gputoken"
+  gputoken cc --profile -- "${flags[@]}" "${heaps[@]}" -o "$folder/gputoken-profile"
+  clang++ "${flags[@]}" "${heaps[@]}" -o "$folder/cuda-malloc"
+  clang++ "${flags[@]}" "${heaps[@]}" -DBARE -o "$folder/bare-atomic"
+  clang++ "${flags[@]}" "${kernels[@]}" -o "$folder/kernels"
+  gputoken cc --checked -- "${flags[@]}" "${kernels[@]}" -o "$folder/kernels-checked"
   cp "$here/cuda-run.sh" "$folder/run"
   echo "$folder holds $(du -sm "$folder" | cut -f1) MiB; copy it to a machine with a GPU and start ./run there."
   if command -v nvidia-smi >/dev/null; then "$folder/run"; fi

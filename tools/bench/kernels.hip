@@ -1,11 +1,11 @@
 // Three kernels as textbooks give them, for the cost of --checked. It builds as HIP and as CUDA, checks
 // its own answers, and prints each kernel's shortest time in microseconds.
 //
-//   kernels [SIDE [ROUNDS]]     each kernel works on SIDE * SIDE numbers
-#include "../../examples/example.h"
+//   kernels [TILES [ROUNDS]]     each kernel works on a square that is so many tiles wide
+#include "timing.h"
 
 #include <algorithm>
-#include <chrono>
+#include <vector>
 
 constexpr int Tile = 16, Group = 256;
 
@@ -49,33 +49,35 @@ __global__ void reduction(const float *in, float *sums, int count) {
     sums[blockIdx.x] = partial[0];
 }
 
-template <typename Launch> void measure(const char *name, int rounds, Launch launch) {
-  using Clock = std::chrono::steady_clock;
-  auto shortest = Clock::duration::max();
-  for (int round = 0; round < rounds; round++) {
-    auto start = Clock::now();
-    launch();
-    finish_kernels();
-    shortest = std::min(shortest, Clock::now() - start);
+// Prints a kernel's time, and ends the program unless one of its results is as expected.
+template <typename Launch>
+void measure(const char *name, int rounds, const float *result, float expected, Launch launch) {
+  float shortest = microseconds(launch);
+  for (int round = 1; round < rounds; round++)
+    shortest = std::min(shortest, microseconds(launch));
+  float got = 0;
+  check(API(Memcpy)(&got, result, sizeof got, API(MemcpyDeviceToHost)));
+  if (got != expected) {
+    fprintf(stderr, "%s gave %g and not %g\n", name, got, expected);
+    exit(1);
   }
-  std::printf("%s\t%.0f\n", name, std::chrono::duration<double, std::micro>(shortest).count());
+  printf("%s\t%.0f\n", name, shortest);
 }
 
 int main(int count, char **arguments) {
-  int side = count > 1 ? std::atoi(arguments[1]) : 128;
-  int rounds = count > 2 ? std::atoi(arguments[2]) : 1;
-  EXPECT(side >= Tile && side % Tile == 0);
+  int side = Tile * (count > 1 ? atoi(arguments[1]) : 8);
+  int rounds = count > 2 ? atoi(arguments[2]) : 1;
   int cells = side * side;
-  float *ones = shared_array<float>(cells), *results = shared_array<float>(cells);
-  std::fill_n(ones, cells, 1.0f);
+  float *in = zeroed_array<float>(cells), *out = zeroed_array<float>(cells);
+  std::vector<float> ones(cells, 1);
+  check(API(Memcpy)(in, ones.data(), cells * sizeof(float), API(MemcpyHostToDevice)));
   dim3 grid(side / Tile, side / Tile), tile(Tile, Tile);
 
-  measure("stencil", rounds, [&] { stencil<<<grid, tile>>>(ones, results, side); });
-  EXPECT(results[side + 1] == 1);
-  measure("product", rounds, [&] { product<<<grid, tile>>>(ones, ones, results, side); });
-  EXPECT(results[cells - 1] == side);
-  measure("reduction", rounds, [&] {
-    reduction<<<cells / Group, Group, Group * sizeof(float)>>>(ones, results, cells);
-  });
-  EXPECT(results[0] == Group);
+  measure("stencil", rounds, out + side + 1, 1, [&] { stencil<<<grid, tile>>>(in, out, side); });
+  measure("product", rounds, out + cells - 1, side,
+          [&] { product<<<grid, tile>>>(in, in, out, side); });
+  measure("reduction", rounds, out, Group,
+          [&] { reduction<<<cells / Group, Group, Group * sizeof(float)>>>(in, out, cells); });
+  check(API(Free)(in));
+  check(API(Free)(out));
 }

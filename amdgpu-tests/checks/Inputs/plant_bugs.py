@@ -145,7 +145,7 @@ def freed_buffer(k: Kernel, rng: random.Random) -> None:
 def wrong_partner(k: Kernel, rng: random.Random) -> None:
     partners = [("new T", "delete p"), ("new T[N]", "delete[] p"), ("(T *)malloc(8)", "free(p)")]
     (allocation, right), (_, wrong) = rng.sample(partners, 2)
-    k.body += [f"T *p = shown({allocation});", "asm volatile(\"\" : \"+v\"(p));"]
+    k.body += [f"T *p = shown({allocation});", 'asm volatile("" : "+v"(p));']
     k.body += [f"{wrong if k.is_wrong else right};{k.bug('mismatched-free')}"]
 
 

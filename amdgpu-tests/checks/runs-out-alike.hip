@@ -7,7 +7,7 @@
 #include "../Inputs/test.h"
 
 __device__ void *blocks[1 << 16];
-__device__ unsigned counts[5];
+__device__ unsigned counts[6];
 
 template <typename T> __device__ unsigned fill(unsigned first, size_t count) {
   unsigned end = first;
@@ -30,12 +30,15 @@ __global__ void use_up(size_t four) {
   int *array = nullptr;
   while (int *longer = (int *)realloc(array, ++counts[4] * 1000 * sizeof(int)))
     array = longer;
+  // What a block gives up as it shrinks serves others.
+  array = (int *)realloc(array, 9000 * four * sizeof(int));
+  counts[5] = fill<int>(6, 16 * four);
 }
 
 int main() {
   use_up<<<1, 1>>>(4);
-  unsigned got[5];
+  unsigned got[6];
   HIP(hipMemcpyFromSymbol(got, HIP_SYMBOL(counts), sizeof got));
   // CHECK: {{3[0-9][0-9][0-9]}} 0 0 6 {{[1-9]}}
-  printf("%u %u %u %u %u\n", got[0], got[1], got[2], got[3], got[4]);
+  printf("%u %u %u %u %u %u\n", got[0], got[1], got[2], got[3], got[4], got[5]);
 }

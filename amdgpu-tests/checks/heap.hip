@@ -7,8 +7,9 @@
 //
 // It needs no hostcall, and without the flag nothing of it is left.
 // RUN: gputoken cc --checked -- -O2 --offload-arch=gfx90a:xnack- %device -c %s -o %t.co
+// RUN: llvm-nm %t.co | grep __gputoken_check
 // RUN: llvm-readelf --notes %t.co | not grep hidden_hostcall
-// RUN: gputoken cc --profile -- -O2 --offload-arch=gfx90a %device -S %s -o - | not grep look_closer
+// RUN: gputoken cc --profile -- -O2 --offload-arch=gfx90a %device -S %s -o - | not grep __gputoken_check
 #include "../Inputs/test.h"
 
 struct Node {
@@ -57,7 +58,7 @@ __global__ void stale() {
   free(&other->value);
   if (other->value != 8)
     harmed = 1;
-  // LEAK: checked.hip:[[@LINE-11]]: warning: 4096 blocks of 'Node' {{.*}}[leak]
+  // LEAK: heap.hip:[[@LINE-11]]: warning: 4096 blocks of 'Node' {{.*}}[leak]
 }
 
 __global__ void large(size_t count) {

@@ -1,7 +1,8 @@
 // Correct programs have no reports under --checked, and still fit in their heap.
 // RUN: %run --checked --heap-size=448K --report=%t.json %s | FileCheck %s
 // RUN: jq -e '.checked and .errors == []' %t.json
-// RUN: %run --checked %S/every-allocator.hip
+// RUN: %run --checked --report=%t.json %S/../run/every-allocator.hip
+// RUN: not grep "did not see it allocated" %t.json
 #include "../Inputs/test.h"
 
 __device__ int wrong, nulls;
