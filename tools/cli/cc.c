@@ -151,7 +151,7 @@ static void add_libraries(build *b) {
   /* A library that is loaded later may have been linked without us. */
   gt_add_arguments(b->command, "-Wl,--export-dynamic-symbol=__gputoken_*", NULL);
   /* Such a linker cannot see the system's libraries, which the simulator uses. */
-  if (gt_clang_has_sysroot())
+  if (gt_clang_has_sysroot() || (b->compiler && gt_plans(b->compiler, "--sysroot=*")))
     gt_add_arguments(b->command, "-Wl,--allow-shlib-undefined", NULL);
 }
 
