@@ -41,4 +41,4 @@ set_target_properties(gputoken-simulator PROPERTIES OUTPUT_NAME amdhip64 SOVERSI
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gputoken/simulator)
 
 # A program that links hipRTC gets as far as the error in hip/lacking.c, which says what to do.
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/gputoken/simulator/libhiprtc.so CONTENT "INPUT(-lamdhip64)\n")
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/gputoken/simulator/libhiprtc.so CONTENT "INPUT(-l:libamdhip64.so)\n")

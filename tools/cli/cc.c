@@ -141,7 +141,7 @@ static void add_libraries(build *b) {
     if (b->invocation->options->profile)
       wrap(b, hip_buffer_calls, G_N_ELEMENTS(hip_buffer_calls));
     gt_add_arguments(b->command, "-L", folder, "-l:gputoken-hip-weak.o", "-lgputoken-hip-static",
-                     "-lamdhip64", NULL);
+                     "-l:libamdhip64.so", NULL);
   }
   gt_add_arguments(b->command, "-lstdc++", "-lm", "-ldl", "-lpthread", "-lrt", "-Wl,--pop-state",
                    NULL);

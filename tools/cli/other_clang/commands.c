@@ -113,17 +113,17 @@ GPtrArray *gt_unchanged_command(const gt_cc1 *cc1) {
   return with_input(command_without(cc1, cc1->program, "", ""), cc1->language, cc1->input);
 }
 
-static GPtrArray *stop_at_bitcode(GPtrArray *command, const gt_cc1 *cc1, const char *output) {
+static void stop_at_bitcode(GPtrArray *command, const gt_cc1 *cc1, const char *output) {
   if (!gt_has_lines(cc1))
     gt_add_arguments(command, "-debug-info-kind=line-tables-only", NULL);
   gt_add_arguments(command, "-emit-llvm-bc", "-disable-llvm-passes", "-o", output, NULL);
-  return with_input(command, cc1->language, cc1->input);
 }
 
 /* The device libraries may be newer than that Clang, so they wait for ours. */
 GPtrArray *gt_front_end_command(const gt_cc1 *cc1, const char *output) {
-  return stop_at_bitcode(
-      command_without(cc1, cc1->program, CODE_ACTIONS, "-o " DEVICE_LIBRARY_PAIRS), cc1, output);
+  GPtrArray *command = command_without(cc1, cc1->program, CODE_ACTIONS, "-o " DEVICE_LIBRARY_PAIRS);
+  stop_at_bitcode(command, cc1, output);
+  return with_input(command, cc1->language, cc1->input);
 }
 
 /* A Clang's own headers name its builtins, which come and go. */
@@ -138,11 +138,24 @@ static void take_our_headers(GPtrArray *command) {
   }
 }
 
-GPtrArray *gt_types_command(const gt_cc1 *cc1, unsigned its_major, const char *output) {
+/* A call in a macro's argument had the macro's line, until Clang gave it its own and added an option
+ * for the old way. A fork's version does not tell on which side of that change it is. */
+static void take_their_lines(GPtrArray *command, const gt_cc1 *cc1) {
+  static const char old_way[] = "-debug-info-macro-expansion-loc";
+  g_autoptr(GPtrArray) query = gt_new_arguments();
+  gt_add_arguments(query, cc1->program, "-cc1", old_way, "-version", NULL);
+  g_autofree char *said = gt_messages_of(query, NULL);
+  if (strstr(said, "unknown argument"))
+    gt_add_arguments(command, old_way, NULL);
+}
+
+GPtrArray *gt_types_command(const gt_cc1 *cc1, const char *source, unsigned its_major,
+                            const char *output) {
   GPtrArray *command = our_command_without(
       cc1, CODE_ACTIONS " " LTO " -W* -fcolor-diagnostics -fpass-plugin=* -ftime-* -stats-file=*",
       "-o -mllvm -fcuda-include-gpubinary -opt-record-file " DEVICE_LIBRARY_PAIRS);
   take_our_headers(command);
+  take_their_lines(command, cc1);
   g_autofree char *plugin = gt_own_file("lib/gputoken-front-end.so");
   gt_add_arguments(command, "-fsanitize=alloc-token", "-load", plugin, "-plugin-arg-gputoken",
                    "host", "-Wno-everything", "-fno-caret-diagnostics", NULL);
@@ -152,7 +165,11 @@ GPtrArray *gt_types_command(const gt_cc1 *cc1, unsigned its_major, const char *o
   gt_add_formatted(command, "-D__clang_major__=%u", its_major);
   if (its_major < GPUTOKEN_LLVM_MAJOR && !gt_has_argument(command, "-fclang-abi-compat=*"))
     gt_add_formatted(command, "-fclang-abi-compat=%u", its_major);
-  return stop_at_bitcode(command, cc1, output);
+  /* Standard input finds its headers in the working folder, and so must a copy of it. */
+  if (g_str_equal(cc1->input, "-"))
+    gt_add_arguments(command, "-iquote", ".", NULL);
+  stop_at_bitcode(command, cc1, output);
+  return with_input(command, cc1->language, source);
 }
 
 GPtrArray *gt_back_end_command(const gt_cc1 *cc1, const char *bitcode) {

@@ -26,7 +26,8 @@ void gt_find_unknown_options(gt_invocation *invocation, gt_cc1 *cc1);
 GPtrArray *gt_unchanged_command(const gt_cc1 *cc1);
 /* These two write bitcode that has lines, and on which no pass has run. */
 GPtrArray *gt_front_end_command(const gt_cc1 *cc1, const char *output);
-GPtrArray *gt_types_command(const gt_cc1 *cc1, unsigned its_major, const char *output);
+GPtrArray *gt_types_command(const gt_cc1 *cc1, const char *source, unsigned its_major,
+                            const char *output);
 GPtrArray *gt_back_end_command(const gt_cc1 *cc1, const char *bitcode);
 
 #endif

@@ -13,6 +13,7 @@ typedef struct step {
   gt_invocation *invocation;
   gt_cc1 *cc1;
   const char *scratch;
+  const char *source; /* the input, or a copy if that is standard input */
   LLVMContextRef context;
   unsigned its_major; /* the other Clang's version */
 } step;
@@ -46,7 +47,7 @@ static void warn_of_failed_parse(const step *s, const char *clangs_messages) {
 /* NULL, after a warning, if our Clang refuses the source. */
 static LLVMModuleRef parse_for_types(step *s) {
   g_autofree char *path = g_build_filename(s->scratch, "types.bc", NULL);
-  g_autoptr(GPtrArray) command = gt_types_command(s->cc1, s->its_major, path);
+  g_autoptr(GPtrArray) command = gt_types_command(s->cc1, s->source, s->its_major, path);
   bool parsed = false;
   g_autofree char *messages = gt_messages_of(command, &parsed);
   if (parsed)
@@ -89,6 +90,14 @@ static void remove_lines(LLVMModuleRef module) {
   gt_remove_module_flag(module, "Debug Info Version");
 }
 
+/* Both front ends must read it, so it goes into a file, which becomes standard input again. */
+static bool keep_standard_input(const step *s, const char *path) {
+  gt_diagnostics *diagnostics = &s->invocation->diagnostics;
+  g_autoptr(GString) text = gt_read_input("-", diagnostics);
+  return text && gt_write_file(path, text->str, text->len, diagnostics) &&
+         (freopen(path, "r", stdin) || GT_SAY(s->invocation, ERROR, "cannot read '%s'", path));
+}
+
 static bool compile_source(step *s) {
   g_autofree char *path = g_build_filename(s->scratch, "source.bc", NULL);
   if (!run(s, gt_front_end_command(s->cc1, path)))
@@ -121,6 +130,10 @@ static bool compile(step *s) {
     return run(s, gt_back_end_command(s->cc1, s->cc1->input));
   s->scratch = gt_scratch_folder(s->invocation);
   if (!s->scratch || !read_options(s))
+    return false;
+  g_autofree char *copy = g_build_filename(s->scratch, "input", NULL);
+  s->source = g_str_equal(s->cc1->input, "-") ? copy : s->cc1->input;
+  if (s->source == copy && !keep_standard_input(s, copy))
     return false;
   gt_start_llvm(NULL);
   s->context = LLVMContextCreate();
