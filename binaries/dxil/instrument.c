@@ -139,6 +139,8 @@ static const char *update_library(GString *part, const gt_dx_shader *shader,
       add_users(wave_users, function, shader->validator >= 108);
   }
   change.buffer_id = buffer ? buffer->id : 0;
+  /* Only its version 1.6 takes an annotated handle for something that cannot be linked for less. */
+  change.buffer_needs_6_6 = shader->model >= 66 && shader->validator == 106;
   change.buffer_users = buffer_users;
   change.wave_users = wave_users;
   return gt_update_runtime_data(part, &change);

@@ -25,8 +25,8 @@ typedef enum piece {
 /* The columns of each table that matter here, and values that they hold. */
 enum { CLASS, RESOURCE_NAME = 6, RESOURCE_COLUMNS = 8 };
 enum { UAV = 1, RAW_BUFFER = 11, COHERENT = 1 };
-enum { NAME, PLAIN_NAME, USED_RESOURCES, CALLEES, STAGE, FEATURES = 7, NODE = 12 };
-enum { NODE_STAGE = 15, WAVE_OPERATIONS = 0x4000 };
+enum { NAME, PLAIN_NAME, USED_RESOURCES, CALLEES, STAGE, FEATURES = 7, LEAST_MODEL = 10, NODE = 12 };
+enum { NODE_STAGE = 15, WAVE_OPERATIONS = 0x4000, MODEL_BITS = 0xff, MODEL_6_6 = 0x66 };
 enum { KIND, SUBOBJECT_NAME, SIGNATURE_OFFSET, SIGNATURE_SIZE };
 enum { ASSOCIATED = 2, EXPORTS, FIRST_HIT_SHADER = 3, LAST_HIT_SHADER = 5 };
 enum { GLOBAL_SIGNATURE = 1, LOCAL_SIGNATURE = 2, ASSOCIATION = 8, HIT_GROUP = 11 };
@@ -235,7 +235,11 @@ static void move_function(rewrite *data, row function, uint32_t buffer,
   const char *name = old_string(data, get(data, function, NAME));
   move_string(data, function, NAME);
   move_string(data, function, PLAIN_NAME);
-  list_used_resources(data, function, buffer, g_hash_table_contains(change->buffer_users, name));
+  bool uses_buffer = g_hash_table_contains(change->buffer_users, name);
+  list_used_resources(data, function, buffer, uses_buffer);
+  uint32_t target = get(data, function, LEAST_MODEL);
+  if (uses_buffer && change->buffer_needs_6_6 && (target & MODEL_BITS) < MODEL_6_6)
+    set(data, function, LEAST_MODEL, (target & ~(uint32_t)MODEL_BITS) | MODEL_6_6);
   move_list(data, function, CALLEES, move_listed_string);
   if (g_hash_table_contains(change->wave_users, name))
     set(data, function, FEATURES, get(data, function, FEATURES) | WAVE_OPERATIONS);

@@ -1,5 +1,6 @@
 // The validator makes the part RDAT again from the program, and compares every byte.
 // RUN: gputoken dxc --checked -T lib_6_3 -validator-version 1.4 -auto-binding-space 2 %s -Fo %t.dxil && dxv %t.dxil
+// RUN: gputoken dxc --checked -T lib_6_6 -validator-version 1.6 %s -Fo %t.dxil && dxv %t.dxil
 // RUN: gputoken dxc --checks=all -T lib_6_8 -disable-payload-qualifiers -DGRAPH %s -Fo %t.dxil -Fc %t.txt && dxv %t.dxil
 // RUN: FileCheck %s < %t.txt
 // CHECK-DAG: GlobalRootSignature Global = { <{{[0-9]+}} bytes> };
@@ -29,7 +30,10 @@ void hit(inout Payload payload, BuiltInTriangleIntersectionAttributes at) {
 }
 
 [shader("miss")]
-void miss(inout Payload payload) { payload.value = 0; }
+void miss(inout Payload payload) {
+  uint table[4] = {payload.value, 1, 2, 3};
+  payload.value = table[DispatchRaysIndex().x];
+}
 
 #ifdef GRAPH
 struct Record { uint index; };

@@ -18,7 +18,7 @@ static void edit_library(GString *part) {
   gt_list_subobjects_descriptors(part, bindings);
   g_autoptr(GHashTable) users = g_hash_table_new(g_str_hash, g_str_equal);
   g_hash_table_add(users, "main");
-  gt_update_runtime_data(part, &(gt_library_change){buffer, true, 1, users, users});
+  gt_update_runtime_data(part, &(gt_library_change){buffer, true, 1, true, users, users});
 }
 
 static void edit_pipeline(GString *part) { gt_list_uav_for_pipeline(part, buffer); }
