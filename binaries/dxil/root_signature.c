@@ -9,6 +9,7 @@ enum { FLAGS_AT = 20, HEADER_SIZE = 24 };
 enum { VERSION_1_0 = 1, VERSION_1_2 = 3 };
 /* One flag for each stage but compute. */
 enum { DENY_ROOT_ACCESS = 0x33e };
+enum { IS_LOCAL = 0x80 };
 
 enum { PAYLOAD_AT = 8, PARAMETER_SIZE = 12 };
 enum { TABLE, CONSTANTS, ROOT_CBV, ROOT_SRV, ROOT_UAV };
@@ -133,7 +134,7 @@ static void append_parameter(GString *signature, gt_check_binding uav) {
 
 const char *gt_add_root_uav(GString *signature, gt_check_binding uav) {
   const char *problem = check(signature);
-  if (problem)
+  if (problem || gt_word_at(signature, FLAGS_AT) & IS_LOCAL)
     return problem;
   gt_set_word(signature, FLAGS_AT, gt_word_at(signature, FLAGS_AT) & ~(uint32_t)DENY_ROOT_ACCESS);
   uint64_t cost = DESCRIPTOR_COST;

@@ -10,7 +10,7 @@
 /* Appends a gt_check_binding for each SRV and UAV that it binds by address, with no view. */
 const char *gt_list_root_descriptors(const GString *signature, GArray *bindings);
 /* Adds a root UAV as the last parameter, which every stage may use, unless the signature already
- * binds that register. */
+ * binds that register or is a local one. */
 const char *gt_add_root_uav(GString *signature, gt_check_binding uav);
 
 /* Whether the container has a root signature that binds this register as a root UAV. */

@@ -19,10 +19,12 @@
 // file of its own becomes.
 // RUN: dxc -T rootsig_1_1 -E EXTENDED %s -Fo %t.expected && cmp %t.expected %t.rs
 // RUN: gputoken dxc --checked -T rootsig_1_1 -E SIGNATURE %s -Fo %t.alone && cmp %t.expected %t.alone
+// A local root signature may not bind what the global one does.
+// RUN: dxc -T rootsig_1_1 -E LOCAL %s -Fo %t.local && gputoken instrument --checked %t.local -o %t.alone && cmp %t.local %t.alone
 //
 // RUN: gputoken dxc --checked -T vs_6_8 %s -Fo %t.dxil -Qstrip_reflect -Qstrip_debug -Qstrip_rootsignature -Zs
 // RUN: %{container} parts %t.dxil | grep -x 'SFI0 ISG1 OSG1 PSV0 HASH DXIL' && dxv %t.dxil
-// RUN: jq -e '.checks.sites[0] | .name == "Places" and .line == 52' %t.dxil.gputoken.json
+// RUN: jq -e '.checks.sites[0] | .name == "Places" and .line == 55' %t.dxil.gputoken.json
 //
 // An old validator has shorter rows in PSV0.
 // RUN: gputoken dxc --checked -T vs_6_0 -validator-version 1.4 %s -Fo %t.dxil && dxv %t.dxil
@@ -42,6 +44,7 @@
 #else
 #define SIGNATURE TABLE "RootFlags(DENY_PIXEL_SHADER_ROOT_ACCESS), CBV(b0)"
 #endif
+#define LOCAL "RootFlags(LOCAL_ROOT_SIGNATURE), SRV(t1)"
 #define EXTENDED TABLE "CBV(b0), UAV(u0, space=7001, flags=DATA_VOLATILE)"
 
 StructuredBuffer<float4> Places : register(t0);
