@@ -25,7 +25,16 @@ typedef enum piece {
 /* The columns of each table that matter here, and values that they hold. */
 enum { CLASS, RESOURCE_NAME = 6, RESOURCE_COLUMNS = 8 };
 enum { UAV = 1, RAW_BUFFER = 11, COHERENT = 1 };
-enum { NAME, PLAIN_NAME, USED_RESOURCES, CALLEES, STAGE, FEATURES = 7, LEAST_MODEL = 10, NODE = 12 };
+enum {
+  NAME,
+  PLAIN_NAME,
+  USED_RESOURCES,
+  CALLEES,
+  STAGE,
+  FEATURES = 7,
+  LEAST_MODEL = 10,
+  NODE = 12
+};
 enum { NODE_STAGE = 15, WAVE_OPERATIONS = 0x4000, MODEL_BITS = 0xff, MODEL_6_6 = 0x66 };
 enum { KIND, SUBOBJECT_NAME, SIGNATURE_OFFSET, SIGNATURE_SIZE };
 enum { ASSOCIATED = 2, EXPORTS, FIRST_HIT_SHADER = 3, LAST_HIT_SHADER = 5 };

@@ -9,7 +9,7 @@ typedef struct gt_library_change {
   gt_check_binding buffer;
   bool adds_buffer; /* it may have had one, or may need none */
   uint32_t buffer_id;
-  bool buffer_needs_6_6; /* a function that uses it needs that shader model */
+  bool buffer_needs_6_6;                 /* a function that uses it needs that shader model */
   GHashTable *buffer_users, *wave_users; /* sets of functions' names */
 } gt_library_change;
 

@@ -43,9 +43,12 @@ void gt_emit_block(gt_bitstream *stream, unsigned block, const GPtrArray *record
   gt_bitstream_exit_block(stream);
 }
 
+static void free_key(void *key) { g_string_free(key, true); }
+
+/* Its keys are GStrings, as which a lookup needs to allocate nothing. */
 gt_numbering gt_new_numbering(void) {
   return (gt_numbering){
-      g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+      g_hash_table_new_full((GHashFunc)g_string_hash, (GEqualFunc)g_string_equal, free_key, NULL),
       g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
 }
 
@@ -55,15 +58,15 @@ void gt_clear_numbering(gt_numbering *numbering) {
 }
 
 bool gt_find_number(const gt_numbering *numbering, gt_key key, unsigned *number) {
-  g_autoptr(GBytes) bytes = g_bytes_new_static(key.bytes, key.size);
+  const GString bytes = {(char *)key.bytes, key.size};
   void *found = NULL;
-  bool exists = g_hash_table_lookup_extended(numbering->numbers, bytes, NULL, &found);
+  bool exists = g_hash_table_lookup_extended(numbering->numbers, &bytes, NULL, &found);
   *number = GPOINTER_TO_UINT(found);
   return exists;
 }
 
 unsigned gt_give_number(gt_numbering *numbering, gt_key key, gt_record *record) {
-  g_hash_table_insert(numbering->numbers, g_bytes_new(key.bytes, key.size),
+  g_hash_table_insert(numbering->numbers, g_string_new_len(key.bytes, (gssize)key.size),
                       GUINT_TO_POINTER(numbering->count));
   if (record)
     g_ptr_array_add(numbering->records, record);
