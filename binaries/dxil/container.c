@@ -47,7 +47,9 @@ void gt_append_parts(GString *bytes, const GArray *parts) {
   }
 }
 
-static uint32_t as_word(const char *name) { return gt_word_at(&(GString){(char *)name, GT_WORD}, 0); }
+static uint32_t as_word(const char *name) {
+  return gt_word_at(&(GString){(char *)name, GT_WORD}, 0);
+}
 
 /* The number of parts if there is none. */
 static unsigned place_of_part(const gt_container *container, const char *name) {

@@ -33,8 +33,9 @@ static GString *read_stream(const GString *pdb, uint64_t stream) {
   uint64_t block_size = gt_word_at(pdb, BLOCK_SIZE_AT);
   if (!g_str_has_prefix(pdb->str, magic) || block_size < SMALLEST_BLOCK)
     return NULL;
-  g_autoptr(GString) directory = join_blocks(
-      pdb, pdb, gt_word_at(pdb, DIRECTORY_LIST_AT) * block_size, gt_word_at(pdb, DIRECTORY_SIZE_AT));
+  g_autoptr(GString) directory =
+      join_blocks(pdb, pdb, gt_word_at(pdb, DIRECTORY_LIST_AT) * block_size,
+                  gt_word_at(pdb, DIRECTORY_SIZE_AT));
   uint64_t count = directory ? gt_word_at(directory, 0) : 0;
   if (stream >= count)
     return NULL;

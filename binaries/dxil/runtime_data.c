@@ -23,23 +23,15 @@ typedef enum piece {
 } piece;
 
 /* The columns of each table that matter here, and values that they hold. */
-enum { CLASS, RESOURCE_NAME = 6, RESOURCE_COLUMNS = 8 };
+enum { CLASS = 0, RESOURCE_NAME = 6, RESOURCE_COLUMNS = 8 };
 enum { UAV = 1, RAW_BUFFER = 11, COHERENT = 1 };
-enum {
-  NAME,
-  PLAIN_NAME,
-  USED_RESOURCES,
-  CALLEES,
-  STAGE,
-  FEATURES = 7,
-  LEAST_MODEL = 10,
-  NODE = 12
-};
+enum { NAME, PLAIN_NAME, USED_RESOURCES, CALLEES, STAGE };
+enum { FEATURES = 7, LEAST_MODEL = 10, NODE = 12 };
 enum { NODE_STAGE = 15, WAVE_OPERATIONS = 0x4000, MODEL_BITS = 0xff, MODEL_6_6 = 0x66 };
 enum { KIND, SUBOBJECT_NAME, SIGNATURE_OFFSET, SIGNATURE_SIZE };
-enum { ASSOCIATED = 2, EXPORTS, FIRST_HIT_SHADER = 3, LAST_HIT_SHADER = 5 };
+enum { ASSOCIATED = 2, EXPORTS = 3, FIRST_HIT_SHADER = 3, LAST_HIT_SHADER = 5 };
 enum { GLOBAL_SIGNATURE = 1, LOCAL_SIGNATURE = 2, ASSOCIATION = 8, HIT_GROUP = 11 };
-enum { ATTRIBUTES = 2, OUTPUTS, INPUTS, PORT_ATTRIBUTE_LIST = 1, ATTRIBUTE_VALUE = 1 };
+enum { ATTRIBUTES = 2, OUTPUTS = 3, INPUTS = 4, PORT_ATTRIBUTE_LIST = 1, ATTRIBUTE_VALUE = 1 };
 enum { THREADS = 2, GRID = 4, LARGEST_GRID = 7 };
 
 static const char damaged[] = "its part RDAT is damaged";

@@ -3,7 +3,7 @@
 //
 // Without --checked the output is DXC's own, and the layout of an earlier checked one goes.
 // RUN: dxc -T cs_6_6 %s -Fo own.dxil
-// RUN: gputoken dxc --checked -T cs_6_6 %s -Fo a.dxil && %{site} a.dxil.gputoken.json | grep -Fx '["Out",47,false]'
+// RUN: gputoken dxc --checked -T cs_6_6 %s -Fo a.dxil && %{site} a.dxil.gputoken.json | grep -Fx '["Out",53,false]'
 // RUN: gputoken dxc -T cs_6_6 %s -Fo a.dxil && cmp own.dxil a.dxil && test ! -e a.dxil.gputoken.json
 // RUN: gputoken instrument own.dxil -o a.dxil && cmp own.dxil a.dxil
 //
@@ -16,11 +16,17 @@
 // RUN: exits 2 gputoken instrument --checked %s -o a.dxil 2>&1 | grep "use 'gputoken dxc --checked'"
 // RUN: exits 2 gputoken instrument --checked --check-space=0 own.dxil -o a.dxil 2>&1 | grep "'Out'"
 //
+// A resource's token is the one that a type of its name has, and the manifest lists it.
+// RUN: gputoken instrument --checked --manifest=resources.json own.dxil -o a.dxil
+// RUN: printf '#include "gputoken.hlsli"\nstruct Out { uint x; };\nGPUTOKEN_TYPE(Out);\n[numthreads(1, 1, 1)] void main() {}' > type.hlsl
+// RUN: gputoken dxc --manifest=types.json -T cs_6_0 type.hlsl -Fo a.dxil
+// RUN: jq -se 'map(.tokens | map([.token, .types])) | .[0] == .[1] and .[0][0][1] == ["Out"]' resources.json types.json
+//
 // Lines come from a PDB too.
 // RUN: dxc -T cs_6_6 %s -Zi -Fd p.pdb -Fo p.dxil
-// RUN: gputoken instrument --checked p.dxil -o a.dxil && %{site} a.dxil.gputoken.json | grep -F 47
+// RUN: gputoken instrument --checked p.dxil -o a.dxil && %{site} a.dxil.gputoken.json | grep -F 53
 // RUN: mv p.pdb symbols && gputoken instrument --checked p.dxil -o a.dxil 2>&1 | grep "warning: its lines are in 'p.pdb'"
-// RUN: gputoken instrument --checked --pdb=symbols p.dxil -o a.dxil && %{site} a.dxil.gputoken.json | grep -F 47
+// RUN: gputoken instrument --checked --pdb=symbols p.dxil -o a.dxil && %{site} a.dxil.gputoken.json | grep -F 53
 // RUN: gputoken dxc --checked -T cs_6_5 %s -Zi -Fd other.pdb -Fo a.dxil
 // RUN: exits 2 gputoken instrument --checked --pdb=other.pdb p.dxil -o a.dxil 2>&1 | grep 'from another compile'
 // RUN: exits 2 gputoken instrument --checked --pdb=own.dxil p.dxil -o a.dxil 2>&1 | grep "is not a shader's PDB"
@@ -34,7 +40,7 @@
 // CMake compiles a shader again when its settings change.
 // RUN: echo '{"format": 1}' > settings.json
 // RUN: cmake -S %S/Inputs/project -B project -G Ninja -DROOT=%root -DSOURCE=%s -DSETTINGS=%t/settings.json && ninja -C project
-// RUN: %{site} project/checked.dxil.gputoken.json | grep -F 47
+// RUN: %{site} project/checked.dxil.gputoken.json | grep -F 53
 // RUN: jq -e '.checks.kinds == ["bounds", "races", "nan"]' project/more.dxil.gputoken.json
 // RUN: echo '{"format": 1, "silence_reads": [{"name": "Out"}]}' > settings.json && ninja -C project
 // RUN: jq -e '[.checks.sites[].access] == ["read", "write"]' project/checked.dxil.gputoken.json

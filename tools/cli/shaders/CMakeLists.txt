@@ -9,6 +9,7 @@ target_sources(gputoken-cli PRIVATE
   dxc.c
   for_clang.c
   job.c
+  manifest.c
   outputs.c
   pdb.c
   programs.c

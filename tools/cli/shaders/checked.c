@@ -85,7 +85,8 @@ int gt_instrument_shader(gt_invocation *invocation, const char *path, GString *s
   gt_end_progress();
   const char *output = gt_switch_value(invocation, "output");
   return gt_write_file(output ? output : "-", shader->str, shader->len, &invocation->diagnostics) &&
-                 gt_write_layout_beside(invocation, output, layout)
+                 gt_write_layout_beside(invocation, output, layout) &&
+                 gt_write_shader_manifest(invocation, output, layout)
              ? GT_EXIT_OK
              : GT_EXIT_USAGE;
 }

@@ -19,6 +19,12 @@ bool gt_read_layout_beside(gt_invocation *invocation, const char *shader, json_t
 /* Writes a layout beside a shader, or for NULL removes the one that is there. */
 bool gt_write_layout_beside(gt_invocation *invocation, const char *shader, const json_t *layout);
 
+/* manifest.c */
+
+/* Writes the manifest, if one is wanted. Each type stands as one site, since its calls are not known,
+ * and so does each check of a resource or an array. `output` and `layout` may be NULL. */
+bool gt_write_shader_manifest(gt_invocation *invocation, const char *output, const json_t *layout);
+
 /* pdb.c */
 
 /* If a container's debug information is in a PDB, puts it into the container. The PDB is `given`, or

@@ -9,8 +9,8 @@
 
 /* The layout of a shader that no longer needs one must not outlive it. */
 static int write_descriptions(const gt_shader_job *job, const json_t *layout) {
-  if (job->invocation->options->manifest && (layout || job->dxc) &&
-      !gt_write_shader_manifest(job, layout))
+  if ((layout || job->dxc) &&
+      !gt_write_shader_manifest(job->invocation, gt_dxc_value(job->options, "Fo"), layout))
     return GT_EXIT_USAGE;
   const char *output = gt_dxc_value(job->options, gt_dxc_value(job->options, "Fo") ? "Fo" : "Fh");
   return gt_write_layout_beside(job->invocation, output, layout) ? GT_EXIT_OK : GT_EXIT_USAGE;

@@ -97,8 +97,6 @@ char *gt_dump_syntax_tree(const gt_shader_job *job);
 /* The layout of the types in such a tree; NULL if it has none. */
 json_t *gt_layout_from_tree(const gt_shader_job *job, const char *tree);
 void gt_define_tokens(gt_shader_job *job, const json_t *layout);
-/* --manifest. Each type stands as one site, since its calls are not known. */
-bool gt_write_shader_manifest(const gt_shader_job *job, const json_t *layout);
 
 /* outputs.c */
 

@@ -125,20 +125,3 @@ void gt_define_tokens(gt_shader_job *job, const json_t *layout) {
     json_object_del(type, "place");
   }
 }
-
-bool gt_write_shader_manifest(const gt_shader_job *job, const json_t *layout) {
-  g_autoptr(json_t) sites = json_array();
-  GT_FOR_REPORT_ROWS (type, layout, "types") {
-    json_array_append_new(
-        sites, json_pack("{sO sO sb ss ss sO si si}", "token", json_object_get(type, "token"),
-                         "type", json_object_get(type, "name"), "holds_pointer", false, "callee",
-                         "gputoken::alloc", "function", "", "file",
-                         json_object_get(layout, "source"), "line", 0, "column", 0));
-  }
-  /* One source may be compiled for several stages, each to a file of its own. */
-  const char *output = gt_dxc_value(job->options, "Fo");
-  g_autofree char *compile =
-      g_canonicalize_filename(output ? output : gt_text_at(layout, "source"), NULL);
-  return gt_update_manifest(sites, compile, job->invocation->options->manifest,
-                            &job->invocation->diagnostics);
-}
