@@ -6,6 +6,7 @@
 #include "../Inputs/test.h"
 
 __device__ short table[10];
+__managed__ long both[10];
 struct Guarded {
   int value;
   __device__ ~Guarded() { table[0]++; }
@@ -29,6 +30,8 @@ __global__ void variables(int *out, int ten) {
   // CHECK-DAG: messages.hip:[[@LINE+2]]: error: access past the end of the global 'table' [overflow]
   // CHECK-DAG: messages.hip:[[@LINE+1]]: note: it is a write of 2 bytes at offset 20, and the global has 20 bytes
   table[ten] = 1;
+  // CHECK-DAG: messages.hip:[[@LINE+1]]: error: access past the end of the global 'both' [overflow]
+  both[ten] = 1;
   // CHECK-DAG: messages.hip:[[@LINE+1]]: error: access before the start of the shared array 'tile' [overflow]
   atomicAdd(&tile[9 - ten], 1);
   // CHECK-DAG: messages.hip:[[@LINE+1]]: error: access past the end of the shared array 'sized' [overflow]

@@ -156,12 +156,11 @@ static void check_function(const gt_checker *c, LLVMValueRef function, bool note
     gt_guard_accesses(&tracer, guarded);
   if (notes_events && gt_is_kernel(function))
     gt_note_kernel(c, function);
+  gt_forget_locals(c, function);
   /* An array that was pinned can go to registers now, if none of its accesses needs a check. */
   if (gt_is_optimized(function) &&
-      LLVMIsAAllocaInst(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)))) {
-    gt_forget_locals(c, function);
+      LLVMIsAAllocaInst(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function))))
     gt_tidy_function(function, "sroa<preserve-cfg>");
-  }
 }
 
 bool gt_check_accesses(gt_pass *pass) {

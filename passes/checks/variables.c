@@ -25,7 +25,19 @@ static LLVMTypeRef type_in_memory(LLVMValueRef parameter) {
   return NULL;
 }
 
+/* HIP loads the address of a __managed__ variable. Gives the global that has its type, or NULL. */
+static LLVMValueRef managed_at(LLVMValueRef start) {
+  LLVMValueRef holder = LLVMIsALoadInst(start) ? LLVMGetOperand(start, 0) : NULL;
+  if (!LLVMIsAGlobalVariable(holder))
+    return NULL;
+  g_autofree char *name = g_strconcat(gt_name_of(holder), ".managed", NULL);
+  return LLVMGetNamedGlobal(LLVMGetGlobalParent(holder), name);
+}
+
 static gt_variable describe(const gt_checker *c, LLVMValueRef start) {
+  if (managed_at(start))
+    return (gt_variable){start, size_of(c, LLVMGlobalGetValueType(managed_at(start))),
+                         GT_SORT_GLOBAL};
   if (LLVMIsAGlobalVariable(start)) {
     uint64_t size = size_of(c, LLVMGlobalGetValueType(start));
     if (gt_space_of(start) != c->rules->shared_space)
@@ -44,7 +56,8 @@ static gt_variable describe(const gt_checker *c, LLVMValueRef start) {
 }
 
 gt_variable *gt_variable_at(const gt_checker *c, LLVMValueRef start) {
-  if (!LLVMIsAGlobalVariable(start) && !LLVMIsAAllocaInst(start) && !LLVMIsAArgument(start))
+  if (!LLVMIsAGlobalVariable(start) && !LLVMIsAAllocaInst(start) && !LLVMIsAArgument(start) &&
+      !managed_at(start))
     return NULL;
   void *known = NULL;
   if (g_hash_table_lookup_extended(c->variables, start, NULL, &known))
@@ -68,10 +81,11 @@ bool gt_is_shared_variable(const gt_variable *variable) {
   return variable->sort == GT_SORT_SHARED || variable->sort == GT_SORT_DYNAMIC_SHARED;
 }
 
-/* LLVM adds such endings as ".i" to a name, and a function's static has the function's before it. */
+/* LLVM adds such endings as ".i" to a name, and a function's static has the function's before it.
+ * Clang has names of its own for temporaries. */
 static char *name_of(LLVMValueRef start) {
   g_autofree char *symbol = g_strndup(gt_name_of(start), strcspn(gt_name_of(start), "."));
-  if (!*symbol)
+  if (!*symbol || (!LLVMIsAGlobalVariable(start) && gt_matches_any("agg coerce ref", symbol)))
     return g_strdup("(unnamed)");
   g_autofree char *whole = gt_demangle(symbol);
   const char *function_end = g_strrstr(whole, ")::");
@@ -89,8 +103,10 @@ static LLVMValueRef declaration_of(LLVMValueRef start) {
 
 LLVMValueRef gt_tag_of(const gt_checker *c, gt_variable *variable) {
   if (!variable->tag) {
-    g_autofree char *name = name_of(variable->start);
-    gputoken_diagnostic where = gt_locate(c->pass->module, declaration_of(variable->start), NULL);
+    LLVMValueRef named =
+        managed_at(variable->start) ? managed_at(variable->start) : variable->start;
+    g_autofree char *name = name_of(named);
+    gputoken_diagnostic where = gt_locate(c->pass->module, declaration_of(named), NULL);
     gt_origin origin = {name, "", where.line ? where.file : "", where.line, ""};
     variable->tag =
         LLVMConstPtrToInt(gt_add_site(c->pass, origin, variable->sort, variable->size), c->i64);

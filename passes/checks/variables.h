@@ -16,7 +16,7 @@ typedef struct gt_variable {
 /* NULL if this value is not the start of one. */
 gt_variable *gt_variable_at(const gt_checker *c, LLVMValueRef start);
 LLVMValueRef gt_tag_of(const gt_checker *c, gt_variable *variable);
-/* Call it before LLVM may delete a function's locals. */
+/* Call it before LLVM may delete any of a function's instructions. */
 void gt_forget_locals(const gt_checker *c, LLVMValueRef function);
 bool gt_is_shared_variable(const gt_variable *variable);
 
