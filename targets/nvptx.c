@@ -8,6 +8,8 @@ static const gt_allocator allocators[] = {
     {"__cuda_syscall_aligned_malloc", "sa", .operation = GT_ALLOCATE},
 };
 
+static const gt_name launch_bounds[] = {"nvvm.maxnreg", "nvvm.maxntid", "nvvm.reqntid"};
+
 const gt_target gt_target_nvptx = {
     .name = "nvptx",
     .architectures = GT_SPAN(architectures),
@@ -17,6 +19,8 @@ const gt_target gt_target_nvptx = {
     .lacks_comdat = true,
     .global_space = 1,
     .constant_space = 4,
+    /* A block has up to 1,024 threads, and 65,536 registers. */
+    .registers = {"nvvm.maxnreg", "64", GT_SPAN(launch_bounds)},
     .facts = &gt_nvptx_facts,
     .checks = &gt_nvptx_checks,
 };

@@ -132,6 +132,12 @@ typedef struct gt_facts {
 
 extern const gt_facts gt_amdgpu_facts, gt_nvptx_facts, gt_spirv_facts, gt_directx_facts;
 
+/* For a back end that does not fit a kernel's registers to the largest work-group by itself. */
+typedef struct gt_register_rules {
+  const char *attribute, *limit;     /* which do that */
+  GT_SPAN_OF(gt_name) launch_bounds; /* the attributes by which a user has seen to it */
+} gt_register_rules;
+
 /* What --checked must know of a back end. The texts are patterns with *, between spaces. */
 typedef struct gt_access_rules {
   unsigned shared_space, private_space;
@@ -155,6 +161,7 @@ typedef struct gt_target {
   const char *heap;          /* names the heap's bitcode; without one, stubs forward the calls */
   const char *after_linking; /* LLVM passes that must see the module with its heap */
   GT_SPAN_OF(gt_name) untrue_with_heap; /* attributes that deny what the heap needs */
+  gt_register_rules registers;
   unsigned global_space, constant_space;
   bool lacks_weak_linkage, lacks_comdat;
   bool simulated; /* the simulator can run its IR */

@@ -8,6 +8,7 @@ target_sources(gputoken-passes PRIVATE
   prepare_launches.c
   profile_sites.c
   register_code.c
+  registers.c
   target_passes.c)
 
 set(folder ${PROJECT_BINARY_DIR}/runtime-gpu)

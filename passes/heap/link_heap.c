@@ -4,6 +4,7 @@
 #include "passes.h"
 #include "passes/tokens/entry_points.h"
 #include "profile_sites.h"
+#include "registers.h"
 #include "runtime-gpu/abi.h"
 #include "runtime-gpu/abi/entry_points.h"
 
@@ -299,6 +300,7 @@ static void inline_runtime(gt_pass *pass, const GArray *calls) {
     if (g_hash_table_contains(with_checks, function))
       gt_tidy_function(function, "early-cse,adce,simplifycfg<no-speculate-blocks>");
   }
+  gt_limit_registers(pass, reopened);
 }
 
 static void link_for(gt_pass *pass, GArray *calls) {

@@ -176,6 +176,10 @@ static void add_for_clang(build *b) {
   /* A report names a local array by its value's name. */
   if (options->checked)
     gt_add_arguments(b->command, "-fno-discard-value-names", NULL);
+  /* See passes/heap/registers.h. */
+  if (options->checked && b->job.cuda && options->relocatable &&
+      !gt_has_argument(b->given, "*-maxrregcount*"))
+    gt_add_arguments(b->command, "-Xcuda-ptxas", "--maxrregcount=64", NULL);
   if ((options->profile || options->manifest) &&
       !gt_has_argument(b->given, "-g -g? -ggdb* -gdwarf* -gline-*"))
     gt_add_arguments(b->command, "-gline-tables-only", NULL);
