@@ -9,6 +9,12 @@
 // RUN: exits 1 gputoken run --checked %t.spv 2>&1 \
 // RUN:   | FileCheck %s --check-prefixes=BOUNDS,DEFAULT --implicit-check-not=error:
 // RUN: gputoken run %t.spv
+//
+// What a compiled shader checks is settled. With no lines, SARIF too names the instruction.
+// RUN: spirv-opt --strip-debug %t.spv -o %t.bare.spv && gputoken instrument --checked %t.bare.spv -o %t.checked.spv
+// RUN: exits 1 gputoken run --checks=all %t.checked.spv --report=%t.json 2>&1 | grep 'warning: .* has its checks already'
+// RUN: gputoken report %t.json --sarif=%t.sarif
+// RUN: jq -e '[.runs[0].results[].message.text | test("[(]instruction [0-9]+[)]$")] == [true, true]' %t.sarif
 RWStructuredBuffer<uint> Out : register(u0);
 RWStructuredBuffer<float> Colour : register(u1);
 groupshared uint tile[8];

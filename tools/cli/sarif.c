@@ -12,9 +12,13 @@ static json_t *number_at(const json_t *object, const char *key) {
   return json_integer_value(number) > 0 ? number : NULL;
 }
 
-/* In a SARIF message a brace starts a placeholder. */
+/* In a SARIF message a brace starts a placeholder. A location has no field for an instruction, which
+ * is all that a shader without lines gives. */
 static json_t *sarif_message(const json_t *finding) {
   g_autoptr(GString) text = g_string_new(text_at(finding, "message"));
+  if (number_at(finding, "instruction"))
+    g_string_append_printf(text, " (instruction %" JSON_INTEGER_FORMAT ")",
+                           json_integer_value(number_at(finding, "instruction")));
   g_string_replace(text, "{", "{{", 0);
   g_string_replace(text, "}", "}}", 0);
   return json_pack("{ss}", "text", text->str);

@@ -91,8 +91,14 @@ static GString *read_shader(const request *asked, const char *path, json_t **lay
   g_autoptr(GString) bytes = gt_read_file(path, GT_SHADER_SIZE_LIMIT, &invocation->diagnostics);
   if (!bytes || !gt_read_layout_beside(invocation, path, layout))
     return NULL;
-  if (!invocation->options->checked || json_object_get(*layout, "checks") ||
-      !gt_is_compiled_shader(bytes->str, bytes->len))
+  const gputoken_options *options = invocation->options;
+  bool has_checks = json_object_get(*layout, "checks");
+  if (has_checks && strcmp(path, asked->name) == 0 && (options->checks || options->settings))
+    GT_SAY(invocation, WARNING,
+           "'%s' has its checks already, so --checks and --settings change nothing; give them to "
+           "the command that made it",
+           path);
+  if (!options->checked || has_checks || !gt_is_compiled_shader(bytes->str, bytes->len))
     return g_steal_pointer(&bytes);
   g_autoptr(json_t) of_heap = *layout;
   *layout = gt_add_shader_checks(invocation, bytes, (gt_shader_origin){asked->name, of_heap});
@@ -141,7 +147,7 @@ static bool use_layout(const request *asked, const json_t *layout, const gt_shad
   g_autofree char *path = g_strconcat(asked->name, GPUTOKEN_LAYOUT_SUFFIX, NULL);
   gputoken_diagnostic where = {.file = path, .rule = "layout"};
   g_autofree char *text = layout ? json_dumps(layout, JSON_COMPACT) : NULL;
-  bool has_checks = json_object_get(layout, "checks");
+  bool has_checks = layout && json_object_get(layout, "checks");
   bool has_heap = layout && (!has_checks || json_object_get(layout, "types"));
   if (!layout && has_check_buffer(run->module))
     return gt_report(diagnostics, where,
