@@ -26,14 +26,13 @@ compile_checked_shader() {
 # The layer's checks on the CPU are off, so that only its work on the shader is timed. So is its
 # record of the descriptors that were used, with which the blur crashes on lavapipe.
 with_gpu_validation() {
-  local newer=$build/deps/validation-layer
-  local settings=(VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_GPU_ASSISTED_EXT
-    VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_CORE_CHECKS_EXT)
-  [[ ! -f $newer/done ]] || settings=(VK_LAYER_PATH="$newer/share/vulkan/explicit_layer.d"
-    LD_LIBRARY_PATH="$newer/lib" VK_LAYER_GPUAV_ENABLE=1 VK_LAYER_VALIDATE_CORE=0
-    VK_LAYER_GPUAV_POST_PROCESS_DESCRIPTOR_INDEXING=0)
-  env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation "${settings[@]}" "$@"
+  local layer=$build/deps/validation-layer
+  VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_PATH=$layer/share/vulkan/explicit_layer.d \
+    LD_LIBRARY_PATH=$layer/lib VK_LAYER_GPUAV_ENABLE=1 VK_LAYER_VALIDATE_CORE=0 \
+    VK_LAYER_GPUAV_POST_PROCESS_DESCRIPTOR_INDEXING=0 "$@"
 }
+
+has_validation_layer() { [[ -f $build/deps/validation-layer/done ]]; }
 
 # run_checked_shader NAME FORM plain|default|all|layer [short]
 run_checked_shader() {
@@ -47,7 +46,7 @@ run_checked_shader() {
 # buffers, whose bounds the layer does not check, so there it finds none.
 see_both_find_an_overrun() {
   local form
-  [[ $(run_checked_shader particles spirv layer short) == *'out of bounds'* ]] ||
+  ! has_validation_layer || [[ $(run_checked_shader particles spirv layer short) == *'out of bounds'* ]] ||
     { echo "GPU-assisted validation missed an overrun" >&2 && return 1; }
   for form in dxil spirv; do
     run_checked_shader particles "$form" default short | awk '$1 == "result" && $4 { found = 1 } END { exit !found }' ||
@@ -60,6 +59,7 @@ race_checked_shader() {
   local round way
   for ((round = 0; round < 5; round++)); do
     for way in plain default layer all; do
+      [[ $way != layer ]] || has_validation_layer || continue
       [[ $way != all ]] || ((round < 2)) || continue
       echo "$way $(run_checked_shader "$1" "$2" "$way" | grep '^result ')"
     done
@@ -69,8 +69,9 @@ race_checked_shader() {
     !($1 in best) || $3 < best[$1] { best[$1] = $3 }
     END {
       if (failed) exit 1
-      printf "| %s | %s | %.1f ms | %.2f | %.2f | %.1f |\n", shader, form, best["plain"] / 1000,
-        best["default"] / best["plain"], best["layer"] / best["plain"], best["all"] / best["plain"]
+      layer = "layer" in best ? sprintf("%.2f", best["layer"] / best["plain"]) : "needs micromamba"
+      printf "| %s | %s | %.1f ms | %.2f | %s | %.1f |\n", shader, form, best["plain"] / 1000,
+        best["default"] / best["plain"], layer, best["all"] / best["plain"]
     }'
 }
 

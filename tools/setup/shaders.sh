@@ -81,16 +81,15 @@ provide_lavapipe() {
   fi
 }
 
-# The peer of one benchmark. GPU-assisted validation has been rewritten since Debian 12's layer.
+# The peer of one benchmark. Debian 12's layer misses the overrun that the benchmark plants.
 provide_validation_layer() {
   local folder=$deps/validation-layer
-  need_packages vulkan-validationlayers
   [[ ! -f $folder/done ]] && command -v micromamba >/dev/null || return 0
   say "installing a newer validation layer in $folder"
   if micromamba create -qy -p "$folder" -c conda-forge vulkan-validation-layers >&2; then
     touch "$folder/done"
   else
-    say "that failed, so the benchmark will use the system's"
+    say "that failed, so the benchmark of checked shaders will have no peer"
   fi
 }
 
