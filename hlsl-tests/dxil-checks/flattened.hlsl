@@ -10,6 +10,7 @@ struct Bin {
   uint2 pairs[3];
 };
 RWStructuredBuffer<uint> Out : register(u0);
+RWStructuredBuffer<Bin> Stored : register(u1);
 groupshared Bin bins[4];
 groupshared uint3 corners[8];
 groupshared uint row[4];
@@ -35,6 +36,8 @@ void main(uint zero : SV_DispatchThreadID) {
     row[j] = j;      // error: overflow row
     table[j] = zero; // error: overflow table
   }
+  for (uint pair = 0; pair <= 3; pair++)
+    Stored[zero].pairs[pair] = 1; // error: overflow Stored
   uint own[4] = {1, 2, 3, zero};
   put(own, zero + 4);
   GroupMemoryBarrierWithGroupSync();

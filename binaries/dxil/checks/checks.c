@@ -33,6 +33,29 @@ static void survey_variable(gt_dx_pass *pass, gt_dx_shared *shared, LLVMValueRef
     gt_dx_survey_shared(shared, access, &bounds, is_outside);
 }
 
+static void note_unchecked_signature(const gt_dx_pass *pass, LLVMValueRef instruction) {
+  static const struct {
+    gt_dx_opcode opcode;
+    unsigned row, vertex; /* the arguments that are indices; 0 for one that it lacks */
+  } operations[] = {
+      {GT_DX_LOAD_INPUT, 2, 4},
+      {GT_DX_LOAD_CONTROL_POINT, 2, 4},
+      {GT_DX_LOAD_PATCH_CONSTANT, 2},
+      {GT_DX_STORE_OUTPUT, 2},
+      {GT_DX_STORE_PATCH_CONSTANT, 2},
+      {GT_DX_STORE_VERTEX_OUTPUT, 2, 5},
+      {GT_DX_STORE_PRIMITIVE_OUTPUT, 2, 5},
+      {GT_DX_EMIT_INDICES, 0, 1},
+  };
+  gt_dx_opcode opcode = gt_dx_opcode_of(instruction);
+  for (size_t i = 0; i < G_N_ELEMENTS(operations); i++)
+    if (operations[i].opcode == opcode &&
+        (!LLVMIsAConstant(LLVMGetOperand(instruction, operations[i].row)) ||
+         !LLVMIsAConstant(LLVMGetOperand(instruction, operations[i].vertex))))
+      gt_dx_note_unchecked(pass, "in DXIL they are not memory",
+                           "indices into the arrays of a stage's inputs and outputs");
+}
+
 /* Whether a thread may end here, or become a helper lane that can record nothing. */
 static bool may_end_thread(LLVMValueRef instruction) {
   gt_dx_opcode opcode = gt_dx_opcode_of(instruction);
@@ -61,6 +84,7 @@ static void survey_function(gt_dx_pass *pass, gt_dx_shared *shared, const GArray
   for (unsigned i = 0; i < instructions->len; i++) {
     LLVMValueRef instruction = instructions->pdata[i];
     gt_dx_survey_resource(&resources, instruction);
+    note_unchecked_signature(pass, instruction);
     if (gt_dx_address_of(instruction) && !gt_dx_view_of(pass->shader, instruction).resource)
       survey_variable(pass, shared, instruction);
     if (pass->checks->wanted & GT_CHECK_NAN)

@@ -7,6 +7,7 @@ static const char prefix[] = "dx.op.";
 
 /* With the opcode. Where the checks read no argument, there is no row. */
 static const uint8_t argument_counts[] = {
+    [GT_DX_LOAD_INPUT] = 5,
     [GT_DX_STORE_OUTPUT] = 5,
     [GT_DX_IMAX] = 3,
     [GT_DX_IMIN] = 3,
@@ -26,10 +27,13 @@ static const uint8_t argument_counts[] = {
     [GT_DX_BARRIER] = 2,
     [GT_DX_THREAD_IN_GROUP] = 2,
     [GT_DX_SPLIT_DOUBLE] = 2,
+    [GT_DX_LOAD_CONTROL_POINT] = 5,
+    [GT_DX_LOAD_PATCH_CONSTANT] = 4,
     [GT_DX_STORE_PATCH_CONSTANT] = 5,
     [GT_DX_RAW_LOAD] = 6,
     [GT_DX_RAW_STORE] = 10,
     [GT_DX_HANDLE_FOR_LIBRARY] = 2,
+    [GT_DX_EMIT_INDICES] = 5,
     [GT_DX_STORE_VERTEX_OUTPUT] = 6,
     [GT_DX_STORE_PRIMITIVE_OUTPUT] = 6,
     [GT_DX_ANNOTATE_HANDLE] = 3,

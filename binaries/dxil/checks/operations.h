@@ -7,6 +7,7 @@
 /* From DXC's DxilConstants.h. The comments give the arguments after the opcode. */
 typedef enum gt_dx_opcode {
   GT_DX_NONE = -1,
+  GT_DX_LOAD_INPUT = 4,   /* element, row, column, vertex */
   GT_DX_STORE_OUTPUT = 5, /* element, row, column, value */
   GT_DX_IMAX = 37,
   GT_DX_IMIN = 38,
@@ -29,6 +30,8 @@ typedef enum gt_dx_opcode {
   GT_DX_THREAD_IN_GROUP = 95, /* axis */
   GT_DX_FLAT_THREAD_IN_GROUP = 96,
   GT_DX_SPLIT_DOUBLE = 102,
+  GT_DX_LOAD_CONTROL_POINT = 103,   /* as an input */
+  GT_DX_LOAD_PATCH_CONSTANT = 104,  /* element, row, column */
   GT_DX_STORE_PATCH_CONSTANT = 106, /* as an output */
   GT_DX_LANE_INDEX = 111,
   GT_DX_LANE_COUNT = 112,
@@ -40,7 +43,7 @@ typedef enum gt_dx_opcode {
   GT_DX_REPORT_HIT = 158,
   GT_DX_HANDLE_FOR_LIBRARY = 160, /* what was loaded from the resource's variable */
   GT_DX_SET_MESH_COUNTS = 168,
-  GT_DX_EMIT_INDICES = 169,
+  GT_DX_EMIT_INDICES = 169,           /* primitive, 3 vertices */
   GT_DX_STORE_VERTEX_OUTPUT = 171,    /* as an output, and then the vertex */
   GT_DX_STORE_PRIMITIVE_OUTPUT = 172, /* or the primitive */
   GT_DX_DISPATCH_MESH = 173,

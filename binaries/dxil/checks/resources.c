@@ -127,19 +127,27 @@ static bool is_root_descriptor(const resource_access *a, gt_check_binding bindin
   return false;
 }
 
+/* An index into an array that is a member of a structured buffer's element. DXIL has only its offset in
+ * bytes, so an index that stays inside the element is not found. */
+static void check_member(const resource_access *a) {
+  LLVMValueRef offset = coordinate(a, 1);
+  if (!offset || !a->view.bytes)
+    return;
+  uint32_t bytes = bytes_accessed(a);
+  if (LLVMIsAConstantInt(offset) && gt_dx_constant(offset) + bytes <= a->view.bytes)
+    return;
+  gt_check_site site = a->site;
+  site.memory = GT_MEMORY_ELEMENT;
+  check_one(a, site, offset, gt_dx_word(a->pass->emitter, a->view.bytes), bytes - 1);
+}
+
 static void check_buffer(const resource_access *a) {
   gt_check_site site = a->site;
   site.memory = GT_MEMORY_BUFFER;
   bool is_raw = a->view.shape == GT_DX_RAW_BUFFER;
   bool is_structured = a->view.shape == GT_DX_STRUCTURED_BUFFER;
-
-  /* An index into an array that is a member of the element. */
-  if (is_structured && coordinate(a, 1) && !LLVMIsAConstant(coordinate(a, 1))) {
-    gt_check_site within = site;
-    within.memory = GT_MEMORY_ELEMENT;
-    check_one(a, within, coordinate(a, 1), gt_dx_word(a->pass->emitter, a->view.bytes),
-              bytes_accessed(a) - 1);
-  }
+  if (is_structured)
+    check_member(a);
 
   gt_check_binding binding;
   const gt_dx_resource *resource = a->view.resource;
