@@ -2,7 +2,7 @@
 if(NOT CMAKE_C_COMPILER_ID STREQUAL "Clang")
   return()
 endif()
-add_executable(fuzz check_buffer.c command_lines.c containers.c fuzz.c reports.c shaders.c
+add_executable(fuzz check_buffer.c command_lines.c containers.c fuzz.c ptx.c reports.c shaders.c
                spirv_checks.c
                ../../runtime-host/attach/layout_2.c ../../runtime-host/attach/layout_3.c
                "$<FILTER:$<TARGET_OBJECTS:gputoken-cli>,EXCLUDE,/main\\.c>")

@@ -18,6 +18,7 @@ static const struct {
     {"spirv", fuzz_spirv},
     {"shader-heap", fuzz_shader_heap},
     {"check-buffer", fuzz_check_buffer},
+    {"ptx", fuzz_ptx},
     {"spirv-checks", fuzz_spirv_checks},
 };
 static fuzzer *chosen;

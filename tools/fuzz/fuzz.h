@@ -11,5 +11,6 @@ fuzzer fuzz_report, fuzz_profile;
 fuzzer fuzz_container, fuzz_pdb;
 fuzzer fuzz_dxc_options, fuzz_spirv, fuzz_shader_heap, fuzz_check_buffer;
 fuzzer fuzz_spirv_checks;
+fuzzer fuzz_ptx;
 
 #endif
