@@ -32,6 +32,7 @@ function(gputoken_add_host_object runtime)
 endfunction()
 
 gputoken_add_host_object(cuda)
+target_sources(gputoken-cuda-parts PRIVATE cuda/modules.c)
 target_compile_definitions(gputoken-cuda-parts PRIVATE GPUTOKEN_FOR_CUDA)
 gputoken_add_host_object(hip)
 target_include_directories(gputoken-hip-parts PRIVATE hip/include)
@@ -73,4 +74,5 @@ target_include_directories(gputoken-hip PUBLIC attach/include hip/include)
 set_target_properties(gputoken-hip PROPERTIES SOVERSION 1 LINKER_LANGUAGE C)
 
 gputoken_publish_headers(attach/include)
+gputoken_publish_headers(cuda/include)
 gputoken_publish_headers(hip/include)

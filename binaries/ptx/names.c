@@ -11,7 +11,9 @@ char *gt_ptx_function_name(const char *symbol) {
   g_autofree char *original =
       g_strndup(start, suffix ? (size_t)(suffix - start) : strcspn(start, "."));
   g_autofree char *readable = gt_readable_name(original);
-  /* nvcc puts static functions into a namespace that is named for the file. */
-  g_auto(GStrv) parts = g_regex_split_simple("\\b_INTERNAL_\\w+::", readable, G_REGEX_RAW, 0);
+  /* nvcc puts static functions into a namespace that is named for the file, and Numba spells
+   * a function's options in tags. */
+  g_auto(GStrv) parts =
+      g_regex_split_simple("\\b_INTERNAL_\\w+::|\\[abi:[^]]*]", readable, G_REGEX_RAW, 0);
   return g_strjoinv("", parts);
 }

@@ -193,7 +193,18 @@ int cuPointerGetAttribute(uint64_t *number, int attribute, const void *address) 
 
 int cuLaunchKernel(const kernel *launched, unsigned x, unsigned y, unsigned z, unsigned width,
                    unsigned height, unsigned depth, unsigned shared, void *stream,
-                   void ***arguments) {
-  return play(launched, *arguments[0]);
+                   void **arguments) {
+  return run(launched, x, width, arguments);
 }
 int cuGraphLaunch(const graph *launched) { return play(launched->kernel, launched->argument); }
+
+// These need run_ptx.py, which has translated the module's PTX already.
+int cuModuleLoadData(const char **module, const char *ptx) { return *module = ptx, enter(); }
+int cuModuleGetFunction(kernel **function, const char *module, const char *name) {
+  *function = malloc(sizeof **function);
+  **function = (kernel){module, name};
+  return 0;
+}
+int cuModuleGetGlobal_v2(void **address, size_t *size, const char *module, const char *name) {
+  return strstr(module, name) && (*address = translated("ptx_", name)) ? 0 : INVALID_VALUE;
+}

@@ -55,6 +55,8 @@ def find_cuda(config: Any) -> None:
     )
     if found := re.search("Found CUDA installation: (.*), version", said.stderr):
         config.available_features.add("cuda")
+        if Path(found[1], "lib64", "libnvrtc.so").exists():
+            config.available_features.add("nvrtc")
         config.substitutions.append(("%cuda", shlex.quote(found[1])))
 
 
