@@ -131,7 +131,8 @@ static void replace_profile(GPtrArray *command, const gt_nvcc_plan *plan, const 
   const char *libdevice = g_hash_table_lookup(plan->variables, "NVVMIR_LIBRARY_DIR");
   if (libdevice && !gt_has_argument(command, "-ldir* --libdevice-directory*"))
     gt_add_formatted(command, "--libdevice-directory=%s", libdevice);
-  gt_add_arguments(command, "--dont-use-profile", NULL);
+  if (!gt_has_argument(command, "-noprof --dont-use-profile"))
+    gt_add_arguments(command, "--dont-use-profile", NULL);
 }
 
 static bool come_between_steps(gt_invocation *invocation, GPtrArray *command,
@@ -144,12 +145,19 @@ static bool come_between_steps(gt_invocation *invocation, GPtrArray *command,
   if (symlink(self, link) != 0)
     return GT_SAY(invocation, ERROR, "cannot make the link '%s': %s", link, g_strerror(errno));
 
+  /* If the user has turned the profile off, only the environment leads to the real cicc. */
+  g_autoptr(GString) whole = g_string_new(plan_text);
+  static const char *const paths[] = {"CICC_PATH", "PATH"};
+  for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
+    if (g_getenv(paths[i]) && !g_hash_table_contains(plan->variables, paths[i]))
+      g_string_append_printf(whole, GT_PLAN_PREFIX "%s=%s\n", paths[i], g_getenv(paths[i]));
+
   choose_options(invocation, plan);
   g_autofree char *options = gt_write_options(invocation->options);
   g_setenv("GPUTOKEN_OPTIONS", options, true);
   g_setenv(GT_PLAN_VARIABLE, folder, true);
   replace_profile(command, plan, folder);
-  return write_in(invocation, folder, GT_PLAN_FILE, plan_text) &&
+  return write_in(invocation, folder, GT_PLAN_FILE, whole->str) &&
          tell_cache(invocation, folder, options);
 }
 
@@ -192,22 +200,32 @@ int gt_compile_with_nvcc(gt_invocation *invocation, GPtrArray *command,
            "sccache runs nvcc's steps itself, and would leave gputoken's out; use ccache");
     return GT_EXIT_USAGE;
   }
+  if (g_getenv(GT_PLAN_VARIABLE)) {
+    GT_SAY(invocation, ERROR, "'gputoken cc' stands before this nvcc twice; remove one of them");
+    return GT_EXIT_USAGE;
+  }
   g_autoptr(GPtrArray) given = gt_expand_arguments(command);
+  g_autofree char *headers = gt_own_file("include");
+  gt_add_formatted(command, "--system-include=%s", headers);
+  bool is_verbose = gt_has_argument(given, "-v --verbose -dryrun --dryrun");
   bool has_plan = false;
   g_autofree char *plan_text = ask_for_plan(command, &has_plan);
   g_autoptr(gt_nvcc_plan) plan = gt_parse_plan(plan_text);
   if (!has_plan) {
     /* CMake finds CUDA in what -v says of a command that fails. */
-    fputs(gt_has_argument(given, "-v --verbose") ? plan_text : plan->messages->str, stderr);
+    fputs(is_verbose ? plan_text : plan->messages->str, stderr);
     return GT_EXIT_USAGE;
   }
 
   if (!check_given_ptx(invocation, given))
     return GT_EXIT_USAGE;
-  if (gt_find_step(plan, "cicc", "*") &&
-      !(check_device_steps(invocation, plan) &&
-        come_between_steps(invocation, command, plan, plan_text)))
+  bool has_device_code = gt_find_step(plan, "cicc", "*");
+  if (has_device_code && !(check_device_steps(invocation, plan) &&
+                           come_between_steps(invocation, command, plan, plan_text)))
     return GT_EXIT_USAGE;
+  /* CMake reads the profile's variables there, and nvcc no longer lists them. */
+  if (has_device_code && is_verbose)
+    fputs(plan->assignments->str, stderr);
   if (invocation->options->profile)
     keep_host_lines(command, plan);
   const GPtrArray *link = gt_find_step(plan, NULL, "-Wl,--start-group");

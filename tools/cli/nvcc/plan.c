@@ -3,13 +3,12 @@
 #include "tools/cli/clang_arguments.h"
 #include "tools/cli/cli.h"
 
-#define PREFIX "#$ "
-
 static void add_line(gt_nvcc_plan *plan, const char *line) {
   size_t name = strspn(line, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
   g_auto(GStrv) words = NULL;
   if (name && line[name] == '=') {
     g_hash_table_insert(plan->variables, g_strndup(line, name), g_strdup(line + name + 1));
+    g_string_append_printf(plan->assignments, GT_PLAN_PREFIX "%s\n", line);
   } else if (g_shell_parse_argv(line, NULL, &words, NULL)) {
     GPtrArray *step = gt_new_arguments();
     gt_add_all(step, words);
@@ -19,13 +18,13 @@ static void add_line(gt_nvcc_plan *plan, const char *line) {
 
 gt_nvcc_plan *gt_parse_plan(const char *text) {
   gt_nvcc_plan *plan = g_new(gt_nvcc_plan, 1);
-  *plan = (gt_nvcc_plan){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                         g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
-                         g_string_new("")};
+  *plan = (gt_nvcc_plan){
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free), g_string_new(""),
+      g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref), g_string_new("")};
   g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
   for (char **line = lines; *line; line++) {
-    if (g_str_has_prefix(*line, PREFIX))
-      add_line(plan, *line + strlen(PREFIX));
+    if (g_str_has_prefix(*line, GT_PLAN_PREFIX))
+      add_line(plan, *line + strlen(GT_PLAN_PREFIX));
     else if (**line)
       g_string_append_printf(plan->messages, "%s\n", *line);
   }
@@ -34,6 +33,7 @@ gt_nvcc_plan *gt_parse_plan(const char *text) {
 
 void gt_dispose_plan(gt_nvcc_plan *plan) {
   g_hash_table_unref(plan->variables);
+  g_string_free(plan->assignments, true);
   g_ptr_array_unref(plan->steps);
   g_string_free(plan->messages, true);
   g_free(plan);

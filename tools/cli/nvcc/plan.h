@@ -8,9 +8,12 @@
 /* Names the folder that nvcc.c shares with cicc.c, which has the plan in GT_PLAN_FILE. */
 #define GT_PLAN_VARIABLE "GPUTOKEN_NVCC_FOLDER"
 #define GT_PLAN_FILE "plan"
+/* Each line of a plan starts with this. */
+#define GT_PLAN_PREFIX "#$ "
 
 typedef struct gt_nvcc_plan {
   GHashTable *variables; /* those that nvcc.profile sets for the steps */
+  GString *assignments;  /* the lines that list those */
   GPtrArray *steps;      /* each is a GPtrArray of a program and its arguments */
   GString *messages;     /* whatever else nvcc said */
 } gt_nvcc_plan;

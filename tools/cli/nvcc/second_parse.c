@@ -24,7 +24,8 @@ static const GPtrArray *find_preprocessor(const gt_second_parse *job, unsigned p
 /* With these, headers would take Clang for nvcc. It has its own for the processor. */
 static bool is_only_for_nvcc(const char *word) {
   static const char *const patterns[] = {"-D__CUDACC__", "-D__NVCC*", "-D__CUDA_ARCH*",
-                                         "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__*"};
+                                         "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__*",
+                                         "-D__CUDACC_EXTENDED_LAMBDA__*"};
   for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
     if (g_pattern_match_simple(patterns[i], word))
       return true;
@@ -57,7 +58,7 @@ static GPtrArray *clang_command(const gt_second_parse *job, side wanted, const c
                    "-fsanitize=alloc-token", NULL);
   gt_add_front_end_plugin(&(gputoken_options){.device_only = wanted == DEVICE}, command);
   g_autofree char *prelude = gt_own_file("include/gputoken/cuda_prelude.h");
-  gt_add_arguments(command, "-include", prelude, NULL);
+  gt_add_arguments(command, "-include", prelude, "-idirafter", job->folder, NULL);
 
   const char *top = g_hash_table_lookup(job->plan->variables, "TOP");
   if (top)
@@ -99,6 +100,9 @@ static bool run_clang(const gt_second_parse *job, side wanted, const char *outpu
   g_autofree char *has_failed = shared_file(job, "failed");
   if (g_file_test(has_failed, G_FILE_TEST_EXISTS))
     return false;
+  /* Clang includes this in every CUDA source, and a small installation of CUDA has no cuRAND. */
+  g_autofree char *empty = g_build_filename(job->folder, "curand_mtgp32_kernel.h", NULL);
+  g_file_set_contents(empty, "", 0, NULL);
   g_autoptr(GPtrArray) command = clang_command(job, wanted, output);
   bool parsed = false;
   g_autofree char *messages = gt_messages_of(command, &parsed);
