@@ -7,6 +7,9 @@
 
 #include <llvm-c/Core.h>
 
+/* Clang parses for this processor if it cannot for nvcc's own, which may be newer than it knows. */
+enum { KNOWN_PROCESSOR = 90 };
+
 typedef enum side { DEVICE, HOST } side;
 
 /* The step in which the host's compiler preprocessed this source for this processor. */
@@ -48,7 +51,8 @@ static void add_preprocessor_options(GPtrArray *command, const GPtrArray *step) 
   }
 }
 
-static GPtrArray *clang_command(const gt_second_parse *job, side wanted, const char *output) {
+static GPtrArray *clang_command(const gt_second_parse *job, side wanted, const char *output,
+                                bool as_known) {
   GPtrArray *command = gt_new_arguments();
   g_ptr_array_add(command, gt_llvm_tool("clang"));
   gt_add_arguments(command, "-xcuda",
@@ -69,8 +73,10 @@ static GPtrArray *clang_command(const gt_second_parse *job, side wanted, const c
   if (gt_has_argument(job->cicc, "--device-c"))
     gt_add_arguments(command, "-fgpu-rdc", NULL);
   const char *processor = gt_argument_value(job->cicc, "", "compute_");
-  if (processor)
+  if (processor && !as_known)
     gt_add_formatted(command, "--offload-arch=sm_%s", processor);
+  else
+    gt_add_formatted(command, "--offload-arch=sm_%d", KNOWN_PROCESSOR);
   const GPtrArray *step =
       processor ? find_preprocessor(job, (unsigned)strtoul(processor, NULL, 10)) : NULL;
   if (step)
@@ -103,9 +109,14 @@ static bool run_clang(const gt_second_parse *job, side wanted, const char *outpu
   /* Clang includes this in every CUDA source, and a small installation of CUDA has no cuRAND. */
   g_autofree char *empty = g_build_filename(job->folder, "curand_mtgp32_kernel.h", NULL);
   g_file_set_contents(empty, "", 0, NULL);
-  g_autoptr(GPtrArray) command = clang_command(job, wanted, output);
+  g_autoptr(GPtrArray) command = clang_command(job, wanted, output, false);
   bool parsed = false;
   g_autofree char *messages = gt_messages_of(command, &parsed);
+  if (!parsed && strstr(messages, "sm_")) {
+    g_autoptr(GPtrArray) again = clang_command(job, wanted, output, true);
+    g_free(messages);
+    messages = gt_messages_of(again, &parsed);
+  }
   if (parsed)
     return true;
   warn(job, wanted, messages);
