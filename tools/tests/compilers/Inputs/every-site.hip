@@ -1,4 +1,4 @@
-// Each way in which a source shows a type, on the device and on the host, and two bugs.
+// Each way in which a source shows a type, on the device and on the host, and three bugs.
 #include <hip/hip_runtime.h>
 
 struct Node {
@@ -43,6 +43,8 @@ __global__ void allocate(void **kept, Pixel *pixels, int n) {
   kept[10] = malloc(n);
   ((float *)kept[3])[n] = 1;
   pixels[n].red = 1;
+  volatile int scratch[4];
+  scratch[n] = 1;
 }
 
 int main() {
