@@ -1,6 +1,7 @@
 #include "instrument.h"
 
 #include "heap.h"
+#include "registers.h"
 
 typedef struct edit {
   gt_ptx_span span;
@@ -80,8 +81,18 @@ static void delete_all(GArray *edits, const GArray *spans) {
     add_edit(edits, g_array_index(spans, gt_ptx_span, i), NULL);
 }
 
+static void hold_kernels(GArray *edits, const gt_ptx_module *module, bool may_be_linked) {
+  g_autoptr(GPtrArray) kernels = gt_ptx_kernels_to_hold(module, may_be_linked);
+  for (unsigned i = 0; i < kernels->len; i++) {
+    const gt_ptx_function *kernel = kernels->pdata[i];
+    add_edit(edits, (gt_ptx_span){kernel->body, kernel->body},
+             g_strdup_printf(" .maxnreg %s\n", gt_target_nvptx.registers.limit));
+  }
+}
+
 static int compare_edits(const void *first, const void *second) {
-  const edit *a = first, *b = second;
+  const edit *a = first;
+  const edit *b = second;
   return (a->span.start > b->span.start) - (a->span.start < b->span.start);
 }
 
@@ -124,6 +135,8 @@ bool gt_instrument_ptx(GString *text, const gt_ptx_request *request, gt_diagnost
     add_edit(edits, (gt_ptx_span){module->header_end, module->header_end},
              g_strconcat("\n\n", heap, "\n", NULL));
   delete_all(edits, module->declarations);
+  if (!request->has_register_limit && !request->options->no_runtime)
+    hold_kernels(edits, module, !request->is_whole_program);
   if (request->drops_line_info)
     delete_all(edits, module->line_info);
   for (unsigned i = 0; i < module->uses->len; i++) {

@@ -1,5 +1,5 @@
 /* Gives PTX tokens and the heap. Each call of malloc or free becomes a call of a function that is
- * added for its site. Nothing else in the module changes. */
+ * added for its site. Beyond that, only the limits in registers.h are added. */
 #ifndef GPUTOKEN_BINARIES_PTX_INSTRUMENT_H
 #define GPUTOKEN_BINARIES_PTX_INSTRUMENT_H
 
@@ -12,7 +12,9 @@ typedef struct gt_ptx_request {
 
   /* The rest is for PTX that a compiler has just made, and may be zero. */
   const char *source;
-  bool drops_line_info; /* it was made only for us */
+  bool is_whole_program;   /* no other module will be linked with it */
+  bool has_register_limit; /* ptxas will be given one */
+  bool drops_line_info;    /* it was made only for us */
   /* Gives the source as types.h describes it, or NULL. It is called only if the PTX allocates. The
    * module is then disposed of. */
   LLVMModuleRef (*parse_source)(void *data, LLVMContextRef context);

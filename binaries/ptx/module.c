@@ -7,9 +7,10 @@ typedef struct reader {
   gt_ptx_words words;
   gt_ptx_module *module;
   gt_ptx_lines *lines;
-  GArray *statement;      /* the gt_ptx_word that were taken last */
-  GHashTable *allocators; /* those that have been declared, by name */
-  GHashTable *constants;  /* the arguments of the next call that are, by their parameters' names */
+  gt_ptx_function *function; /* whose body is being read */
+  GArray *statement;         /* the gt_ptx_word that were taken last */
+  GHashTable *allocators;    /* those that have been declared, by name */
+  GHashTable *constants; /* the arguments of the next call that are, by their parameters' names */
 } reader;
 
 /* Gives GT_PTX_END past the statement's end. */
@@ -27,7 +28,8 @@ static unsigned find(const reader *r, unsigned from, const char *text) {
 static bool has(const reader *r, const char *text) { return find(r, 0, text) < r->statement->len; }
 
 static void match_bracket(reader *r, GString *wanted, gt_ptx_word sign) {
-  static const char opening[] = "([{", closing[] = ")]}";
+  static const char opening[] = "([{";
+  static const char closing[] = ")]}";
   const char *opens = strchr(opening, *sign.start);
   bool closes = strchr(closing, *sign.start);
   if (opens)
@@ -135,8 +137,11 @@ static void note_instruction(reader *r) {
   if (gt_ptx_is(word(r, opcode), "call")) {
     unsigned callee = find_subject(r, opcode + 1);
     const gt_allocator *allocator = allocator_named(r, word(r, callee));
+    r->function->uses_heap |= allocator != NULL;
     if (allocator)
       note_call(r, callee, allocator);
+    else
+      g_ptr_array_add(r->function->callees, gt_ptx_text(word(r, callee)));
     if (is_runtimes_malloc(word(r, callee)) && !r->module->runtime_allocation.start)
       r->module->runtime_allocation = word(r, callee);
     g_hash_table_remove_all(r->constants);
@@ -147,8 +152,26 @@ static void note_instruction(reader *r) {
   note_addresses(r);
 }
 
+/* The statement is the function's head. */
+static void add_function(reader *r, gt_ptx_word name) {
+  r->function = g_new(gt_ptx_function, 1);
+  *r->function =
+      (gt_ptx_function){.body = r->words.next.start,
+                        .is_kernel = has(r, ".entry"),
+                        .is_visible = has(r, ".visible") || has(r, ".weak"),
+                        .has_limit = has(r, ".maxnreg") || has(r, ".maxntid") || has(r, ".reqntid"),
+                        .callees = g_ptr_array_new_with_free_func(g_free)};
+  g_hash_table_insert(r->module->functions, gt_ptx_text(name), r->function);
+}
+
+static void dispose_function(void *function) {
+  g_ptr_array_unref(((gt_ptx_function *)function)->callees);
+  g_free(function);
+}
+
 static void read_body(reader *r, gt_ptx_word function) {
   gt_ptx_words *words = &r->words;
+  add_function(r, function);
   gt_ptx_enter_function(r->lines, function);
   gt_ptx_expect(words, "{");
   for (size_t depth = 1; depth && !words->failed;) {
@@ -178,7 +201,8 @@ static void read_body(reader *r, gt_ptx_word function) {
 
 /* Every parameter of every allocator has 64 bits. */
 static bool has_parameters_of(const reader *r, unsigned name, const gt_allocator *allocator) {
-  size_t all = 0, wide = 0;
+  size_t all = 0;
+  size_t wide = 0;
   for (unsigned i = name; i < r->statement->len; i++) {
     all += gt_ptx_is(word(r, i), ".param") || gt_ptx_is(word(r, i), ".reg");
     wide += gt_ptx_is(word(r, i), ".param") && has_64_bits(word(r, i + 1));
@@ -234,15 +258,17 @@ static void read_header(reader *r) {
 
 gt_ptx_module *gt_ptx_read(const GString *text, const char *name, gt_diagnostics *diagnostics) {
   g_autoptr(gt_ptx_module) module = g_new(gt_ptx_module, 1);
-  *module = (gt_ptx_module){.uses = g_array_new(false, false, sizeof(gt_ptx_use)),
-                            .declarations = g_array_new(false, false, sizeof(gt_ptx_span)),
-                            .line_info = g_array_new(false, false, sizeof(gt_ptx_span)),
-                            .owned = g_ptr_array_new_with_free_func(g_free)};
+  *module = (gt_ptx_module){
+      .uses = g_array_new(false, false, sizeof(gt_ptx_use)),
+      .declarations = g_array_new(false, false, sizeof(gt_ptx_span)),
+      .line_info = g_array_new(false, false, sizeof(gt_ptx_span)),
+      .functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, dispose_function),
+      .owned = g_ptr_array_new_with_free_func(g_free)};
   g_autoptr(GArray) statement = g_array_new(false, false, sizeof(gt_ptx_word));
   g_autoptr(GHashTable) allocators = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GHashTable) constants = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   reader r = {
-      gt_ptx_start(text, name, diagnostics), module, NULL, statement, allocators, constants};
+      gt_ptx_start(text, name, diagnostics), module, NULL, NULL, statement, allocators, constants};
   r.lines = gt_ptx_start_lines(&r.words, module);
   read_header(&r);
   while (r.words.next.kind != GT_PTX_END)
@@ -256,6 +282,7 @@ void gt_ptx_dispose(gt_ptx_module *module) {
   g_array_unref(module->uses);
   g_array_unref(module->declarations);
   g_array_unref(module->line_info);
+  g_hash_table_unref(module->functions);
   g_ptr_array_unref(module->owned);
   g_free(module);
 }

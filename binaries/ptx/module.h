@@ -29,14 +29,25 @@ typedef struct gt_ptx_span {
   const char *start, *end;
 } gt_ptx_span;
 
+/* One that the module defines. */
+typedef struct gt_ptx_function {
+  const char *body; /* its opening brace */
+  bool is_kernel;
+  bool is_visible;    /* to other modules */
+  bool has_limit;     /* on its registers or its threads */
+  bool uses_heap;     /* by a call of its own */
+  GPtrArray *callees; /* the names of the others that it calls; a pointer's is that of a register */
+} gt_ptx_function;
+
 /* It points into the text that it was read from. */
 typedef struct gt_ptx_module {
   gt_ptx_word version, target; /* the operands of those directives */
   unsigned address_size;
   const char *header_end;
-  GArray *uses;         /* of gt_ptx_use */
-  GArray *declarations; /* the gt_ptx_span of each allocator's */
-  GArray *line_info;    /* the gt_ptx_span of each .loc, .file and .section */
+  GArray *uses;          /* of gt_ptx_use */
+  GArray *declarations;  /* the gt_ptx_span of each allocator's */
+  GArray *line_info;     /* the gt_ptx_span of each .loc, .file and .section */
+  GHashTable *functions; /* each gt_ptx_function, by its name */
   bool has_descriptor;
   gt_ptx_word runtime_allocation; /* the first call of the device's cudaMalloc, if there is one */
   GPtrArray *owned;

@@ -113,7 +113,7 @@ static gt_ptx_type common_type(const state *s, const GPtrArray *paths) {
   for (unsigned i = 1; i < paths->len && common.origin.type; i++) {
     gt_origin other = type_of(s, paths->pdata[i]).origin;
     if (g_strcmp0(other.type, common.origin.type) != 0 ||
-        strcmp(other.home, common.origin.home) != 0)
+        g_strcmp0(other.home, common.origin.home) != 0)
       return (gt_ptx_type){0};
     if (other.line != common.origin.line || g_strcmp0(other.file, common.origin.file) != 0)
       common.origin.file = NULL;

@@ -47,13 +47,16 @@ static bool edit_ptx(gt_second_parse *job, const char *draft, bool drops_line_in
   const char *output = value_of(job->cicc, "-o");
   g_autoptr(GString) text = gt_read_input(draft, diagnostics);
   gt_start_llvm(NULL);
-  gt_ptx_request request = {.name = output,
-                            .options = job->invocation->options,
-                            .context = LLVMContextCreate(),
-                            .source = job->source,
-                            .drops_line_info = drops_line_info,
-                            .parse_source = gt_parse_device_code,
-                            .data = job};
+  gt_ptx_request request = {
+      .name = output,
+      .options = job->invocation->options,
+      .context = LLVMContextCreate(),
+      .source = job->source,
+      .is_whole_program = !gt_has_argument(job->cicc, "--device-c"),
+      .has_register_limit = gt_find_step(job->plan, NULL, "-maxreg -maxrregcount* --maxrregcount*"),
+      .drops_line_info = drops_line_info,
+      .parse_source = gt_parse_device_code,
+      .data = job};
   bool edited = text && gt_instrument_ptx(text, &request, diagnostics);
   LLVMContextDispose(request.context);
   return edited && gt_write_file(output, text->str, text->len, diagnostics);

@@ -62,7 +62,8 @@ static GPtrArray *clang_command(const gt_second_parse *job, side wanted, const c
                    "-fsanitize=alloc-token", NULL);
   gt_add_front_end_plugin(&(gputoken_options){.device_only = wanted == DEVICE}, command);
   g_autofree char *prelude = gt_own_file("include/gputoken/cuda_prelude.h");
-  gt_add_arguments(command, "-include", prelude, "-idirafter", job->folder, NULL);
+  gt_add_arguments(command, "-DGPUTOKEN_ONLY_TYPES", "-include", prelude, "-idirafter", job->folder,
+                   NULL);
 
   const char *top = g_hash_table_lookup(job->plan->variables, "TOP");
   if (top)
