@@ -75,7 +75,7 @@ int main(int count, char **) {
   // CHECK: [[#CELLS:@LINE+1]] Cell device 48
   MUST(cudaMalloc((void **)&cells, 3 * sizeof(Cell)));
   // CHECK: [[@LINE+1]] Cell * managed 8
-  cudaMallocManaged(&list, 8);
+  cudaMallocManaged(&list, max(8, count));
   make<<<1, 1>>>(list);
 
   // clang-format off

@@ -14,6 +14,21 @@ __device__ __attribute__((weak, noreturn)) void __cxa_deleted_virtual() { __buil
 }
 #endif
 
+/* Under nvcc, Clang parses a source only for its types. It lacks many forms of these. */
+#ifdef GPUTOKEN_ONLY_TYPES
+template <class A, class B> auto min(A a, B b) -> decltype(a + b);
+template <class A, class B> auto max(A a, B b) -> decltype(a + b);
+template <class T> __device__ T __ldca(const T *);
+template <class T> __device__ T __ldcg(const T *);
+template <class T> __device__ T __ldcs(const T *);
+template <class T> __device__ T __ldcv(const T *);
+template <class T> __device__ T __ldlu(const T *);
+template <class T> __device__ void __stcg(T *, T);
+template <class T> __device__ void __stcs(T *, T);
+template <class T> __device__ void __stwb(T *, T);
+template <class T> __device__ void __stwt(T *, T);
+#endif
+
 /* Our heap defines these. */
 extern "C" __device__ __attribute__((malloc, alloc_size(1))) void *
 __nv_aligned_device_malloc(size_t, size_t);
