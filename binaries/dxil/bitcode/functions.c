@@ -1,5 +1,5 @@
-/* A function's arguments and results are numbered on from the module's values. An instruction names
- * most of its operands by how far back they are. */
+/* A function's arguments, constant addresses and results are numbered on from the module's values, in
+ * that order. An instruction names most of its operands by how far back they are. */
 #include "writer.h"
 
 enum {
@@ -32,7 +32,8 @@ enum { ALLOCA_HAS_TYPE = 1 << 6, CALL_HAS_TYPE = 1 << 15, ALL_THREADS = 1 };
 typedef struct body {
   gt_writer *writer;
   GHashTable *numbers; /* of its arguments, results and blocks */
-  unsigned next;       /* the number that the current instruction has if it gives a value */
+  gt_numbering *addresses;
+  unsigned next; /* the number that the current instruction has if it gives a value */
   LLVMValueRef at;
   gt_record *record; /* the current instruction's */
 } body;
@@ -45,8 +46,15 @@ static LLVMTypeRef operand_type(const body *in, unsigned index) {
   return gt_type_of_operand(in->writer->casts, in->at, index);
 }
 
+static bool is_constant_address(LLVMValueRef operand) {
+  return LLVMIsAConstant(operand) && !LLVMIsAFunction(operand) &&
+         gt_is_pointer(LLVMTypeOf(operand));
+}
+
 static unsigned operand_number(const body *in, unsigned index) {
   LLVMValueRef operand = LLVMGetOperand(in->at, index);
+  if (is_constant_address(operand))
+    return gt_number_in_block(in->writer, in->addresses, operand, operand_type(in, index));
   if (LLVMIsAConstant(operand))
     return gt_number_of_constant(in->writer, operand, operand_type(in, index));
   if (!g_hash_table_contains(in->numbers, operand))
@@ -314,12 +322,25 @@ static bool gives_value(LLVMValueRef instruction) {
   return LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVoidTypeKind;
 }
 
+static void number_addresses(body *in, LLVMValueRef function) {
+  GT_FOR_BLOCKS (block, function) {
+    GT_FOR_INSTRUCTIONS (at, block) {
+      in->at = at;
+      for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(at); i++)
+        if (is_constant_address(LLVMGetOperand(at, i)))
+          operand_number(in, i);
+    }
+  }
+}
+
 static void number_locals(body *in, LLVMValueRef function) {
   unsigned value = in->next;
   unsigned blocks = 0;
   for (unsigned i = 0; i < LLVMCountParams(function); i++)
     g_hash_table_insert(in->numbers, LLVMGetParam(function, i), GUINT_TO_POINTER(value++));
-  in->next = value;
+  in->addresses->count = value;
+  number_addresses(in, function);
+  in->next = value = in->addresses->count;
   GT_FOR_BLOCKS (block, function) {
     g_hash_table_insert(in->numbers, block, GUINT_TO_POINTER(blocks++));
     GT_FOR_INSTRUCTIONS (at, block) {
@@ -347,10 +368,12 @@ static void emit_instruction(body *in, gt_bitstream *stream, LLVMValueRef at) {
 
 void gt_emit_function(gt_writer *writer, gt_bitstream *stream, LLVMValueRef function) {
   g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-  body in = {writer, numbers, .next = writer->values.count};
+  gt_numbering addresses = gt_new_numbering();
+  body in = {writer, numbers, &addresses, .next = writer->values.count};
   number_locals(&in, function);
   gt_bitstream_enter_block(stream, GT_FUNCTION_BLOCK);
   gt_bitstream_record(stream, BLOCK_COUNT, (uint64_t[]){LLVMCountBasicBlocks(function)}, 1);
+  gt_emit_block(stream, GT_CONSTANT_BLOCK, addresses.records);
 
   g_autoptr(GPtrArray) attachments = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
   unsigned position = 0;
@@ -368,4 +391,5 @@ void gt_emit_function(gt_writer *writer, gt_bitstream *stream, LLVMValueRef func
   }
   gt_emit_block(stream, GT_ATTACHMENT_BLOCK, attachments);
   gt_bitstream_exit_block(stream);
+  gt_clear_numbering(&addresses);
 }

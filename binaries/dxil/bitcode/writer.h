@@ -29,6 +29,7 @@ typedef struct gt_numbering {
   GHashTable *numbers;
   GPtrArray *records; /* what defines them, in order; one thing may need several */
   unsigned count;
+  LLVMTypeRef last_type; /* among constants, a record sets the type of those that follow it */
 } gt_numbering;
 
 typedef struct gt_writer {
@@ -37,7 +38,6 @@ typedef struct gt_writer {
   GHashTable *casts;
   gt_numbering types, attribute_groups, attribute_lists;
   gt_numbering values; /* variables, functions and then constants, by value and typed type */
-  LLVMTypeRef type_of_last_constant;
   gt_numbering metadata, attachment_kinds;
   GPtrArray *named_metadata; /* its records */
   char *problem;             /* the first thing met that LLVM 3.7 cannot express */
@@ -83,6 +83,9 @@ unsigned gt_number_of_attributes(gt_writer *writer, LLVMValueRef holder);
 
 /* constants.c. A pointer is cast to the typed type that is asked for. */
 unsigned gt_number_of_constant(gt_writer *writer, LLVMValueRef constant, LLVMTypeRef type);
+/* Likewise, but a pointer that the module has not numbered goes into `block`, which is a function's. */
+unsigned gt_number_in_block(gt_writer *writer, gt_numbering *block, LLVMValueRef constant,
+                            LLVMTypeRef type);
 uint64_t gt_encode_cast(LLVMOpcode opcode);
 
 /* metadata.c */
