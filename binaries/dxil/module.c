@@ -51,6 +51,9 @@ static void strip_debug_information(LLVMModuleRef module) {
 
 void gt_strip_dxil(gt_dxil *dxil) {
   strip_debug_information(dxil->module);
+  /* The program in a PDB still has these, which in a container are parts of their own. */
+  gt_erase_named_node(dxil->module, "dx.rootSignature");
+  gt_erase_named_node(dxil->module, "dx.subobjects");
   GT_FOR_FUNCTIONS (function, dxil->module) {
     if (LLVMIsDeclaration(function) && !gt_is_in_use(function))
       LLVMDeleteFunction(function);

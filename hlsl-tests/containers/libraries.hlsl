@@ -10,6 +10,10 @@
 // RUN: od -An -v -tx4 %t.dxil | tr -d '\n' | grep -o '00000000 00001b59 00000002' | wc -l | grep -x 1
 // RUN: jq -e '[.checks.unchecked[] | tostring] | any(test("ByAddress.*root descriptor"))' %t.dxil.gputoken.json
 //
+// The program in a PDB has the subobjects too.
+// RUN: dxc -T lib_6_5 %s -Zi -Fd %t.pdb -Fo %t.dxil
+// RUN: gputoken instrument --checked --pdb=%t.pdb %t.dxil -o %t.out && dxv %t.out
+//
 // RUN: dxc -T lib_6_x -disable-payload-qualifiers %s -Fo %t.dxil
 // RUN: exits 2 gputoken instrument --checked %t.dxil -o %t.out 2>&1 | grep 'link it first'
 

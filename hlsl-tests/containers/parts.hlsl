@@ -24,7 +24,11 @@
 //
 // RUN: gputoken dxc --checked -T vs_6_8 %s -Fo %t.dxil -Qstrip_reflect -Qstrip_debug -Qstrip_rootsignature -Zs
 // RUN: %{container} parts %t.dxil | grep -x 'SFI0 ISG1 OSG1 PSV0 HASH DXIL' && dxv %t.dxil
-// RUN: jq -e '.checks.sites[0] | .name == "Places" and .line == 55' %t.dxil.gputoken.json
+// RUN: jq -e '.checks.sites[0] | .name == "Places" and .line == 59' %t.dxil.gputoken.json
+//
+// The program in a PDB has the root signature too.
+// RUN: dxc -T vs_6_0 %s -Zi -Fd %t.pdb -Fo %t.plain
+// RUN: gputoken instrument --checked --pdb=%t.pdb %t.plain -o %t.dxil && dxv %t.dxil
 //
 // An old validator has shorter rows in PSV0.
 // RUN: gputoken dxc --checked -T vs_6_0 -validator-version 1.4 %s -Fo %t.dxil && dxv %t.dxil
