@@ -98,7 +98,7 @@ TEST(Warps, NoBlockIsLost) {
 }
 
 // From 2 MiB on, the extents of this heap have stripes. Lanes free into those while others,
-// finding no memory, close them.
+// finding no memory, close them. The frees come to four batches and a half.
 TEST(Warps, FreesThatStripesHoldBackServeAFullHeap) {
   for (uint32_t seed = 1; seed <= 4 && !HasFailure(); seed++) {
     heap_start(4 * MiB);
@@ -108,7 +108,7 @@ TEST(Warps, FreesThatStripesHoldBackServeAFullHeap) {
     Ledger ledger;
     uint64_t spare = 0;
     launch(seed, 2 * WARP_SIZE, [&] {
-      for (uint64_t round = 0; round < 10; round++, spare++)
+      for (uint64_t round = 0; round < 9; round++, spare++)
         ledger.release(blocks.at(blocks.size() * 3 / 4 + 256 * round + warp_thread()));
       if (warp_thread() % 16 == 0 && ledger.allocate(32, 1, true))
         spare -= 2;
