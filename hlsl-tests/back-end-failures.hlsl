@@ -20,7 +20,7 @@ float4 copy(float4 colour : COLOR) : SV_Target { return colour; }
 
 RWStructuredBuffer<uint> Out : register(u0);
 
-// CRASH: back-end-failures.hlsl:{{[0-9:]+}} error: Clang's back end cannot compile this: {{.*}}getdimensions
+// CRASH: back-end-failures.hlsl:{{[0-9:]+}} error: Clang's back end cannot compile this: {{.*(getdimensions|OpImageQuerySize)}}
 // CRASH: note: this is a limit of LLVM {{2[0-9]}}; compile this shader with DXC
 [numthreads(1, 1, 1)]
 void measure() {

@@ -36,6 +36,16 @@ static const gt_needed_workaround workarounds[] = {
     {GT_UNDEFINE_SHARED_MEMORY, .llvm = {.last = 22}},
 };
 
+static const gt_clang_flag clang_flags[] = {
+    /* Clang starts the lifetime of an inout argument after it has copied the value in, and so loses
+     * the value wherever the call is not inlined. */
+    {"-disable-lifetime-markers", .llvm = {.last = 22}},
+    /* It warns of each choice between resources, which our pass makes legal. */
+    {"-Wno-hlsl-explicit-binding", .llvm = {.first = 23}},
+    /* It would narrow the load of a texel to one component, for which the back end's DXIL is wrong. */
+    {"-disable-vector-combine", .is_for_llvm = true, .llvm = {.first = 23}},
+};
+
 const gt_target gt_target_directx = {
     .name = "directx",
     .architectures = GT_SPAN(architectures),
@@ -45,4 +55,5 @@ const gt_target gt_target_directx = {
     .facts = &gt_directx_facts,
     .resources = &resources,
     .workarounds = GT_SPAN(workarounds),
+    .clang_flags = GT_SPAN(clang_flags),
 };

@@ -41,6 +41,8 @@ static const gt_needed_workaround workarounds[] = {
     {GT_REMOVE_UNUSED_FUNCTIONS},
     /* It crashes on a poison handle. */
     {GT_DROP_UNASSIGNED_ACCESSES},
+    /* It crashes on every access to a byte-address buffer, which Clang 22 cannot write. */
+    {GT_ADDRESS_BY_WORDS, .llvm = {.first = 23}},
     /* It lowers these to OpenCL's instructions. */
     {GT_EXPAND_SATURATION},
     /* It rounds a width up, and then nothing wraps where it should. Vulkan's 8, 16 and 64 bits are
@@ -48,7 +50,7 @@ static const gt_needed_workaround workarounds[] = {
     {GT_SPLIT_WIDE_INTEGERS},
     {GT_WIDEN_ODD_INTEGERS},
     {GT_NARROW_INDICES},
-    /* It writes decorations that Vulkan does not allow. */
+    /* It writes decorations that Vulkan does not allow; from LLVM 23 on, only for `dereferenceable`. */
     {GT_DROP_KERNEL_ATTRIBUTES},
     /* It imports a groupshared variable that is only declared, which Vulkan does not allow. */
     {GT_UNDEFINE_SHARED_MEMORY, .llvm = {.first = 23}},
@@ -56,6 +58,18 @@ static const gt_needed_workaround workarounds[] = {
     {GT_DROP_IDLE_CONVERGENCE},
     /* Its own structurizer fails on much of the control flow that the optimizer leaves. */
     {GT_STRUCTURIZE},
+};
+
+static const gt_clang_flag clang_flags[] = {
+    /* These two are as for DirectX. */
+    {"-disable-lifetime-markers", .llvm = {.last = 22}},
+    {"-Wno-hlsl-explicit-binding", .llvm = {.first = 23}},
+    /* It hoists code to between an OpSelectionMerge and its branch, which is not valid. */
+    {"-disable-machine-cse", .is_for_llvm = true},
+    /* Its loop strength reduction makes integers such as i2 after our passes have widened them. */
+    {"-disable-lsr", .is_for_llvm = true},
+    /* A loop's counter that indexes an array would get 64 bits, which some devices lack. */
+    {"-indvars-widen-indvars=false", .is_for_llvm = true},
 };
 
 const gt_target gt_target_spirv_shader = {
@@ -67,5 +81,6 @@ const gt_target gt_target_spirv_shader = {
     .facts = &gt_spirv_facts,
     .resources = &resources,
     .workarounds = GT_SPAN(workarounds),
+    .clang_flags = GT_SPAN(clang_flags),
     .lacks_weak_linkage = true,
 };

@@ -86,6 +86,7 @@ typedef struct gt_resource_rules {
 typedef enum gt_workaround {
   GT_REMOVE_UNUSED_FUNCTIONS,
   GT_DROP_UNASSIGNED_ACCESSES,
+  GT_ADDRESS_BY_WORDS,
   GT_EXPAND_SATURATION,
   GT_SPLIT_WIDE_INTEGERS,
   GT_WIDEN_ODD_INTEGERS,
@@ -100,6 +101,13 @@ typedef struct gt_needed_workaround {
   gt_workaround workaround;
   gt_versions llvm;
 } gt_needed_workaround;
+
+/* A flag of Clang's front end, for what no pass can repair. */
+typedef struct gt_clang_flag {
+  const char *flag;
+  bool is_for_llvm; /* it follows -mllvm, and llc takes it too */
+  gt_versions llvm;
+} gt_clang_flag;
 
 #define GT_OPERAND(index) (1U << (index))
 #define GT_ALL_OPERANDS (~0U)
@@ -170,6 +178,7 @@ typedef struct gt_target {
   const gt_access_rules *checks; /* for each target that has a heap */
   const gt_resource_rules *resources;
   GT_SPAN_OF(gt_needed_workaround) workarounds; /* in the order in which they run */
+  GT_SPAN_OF(gt_clang_flag) clang_flags;
   GT_SPAN_OF(gt_offload_abi) offloads;
   GT_SPAN_OF(gt_buffer_call) buffer_calls;
 } gt_target;

@@ -13,6 +13,7 @@ threads one by one. Every piece of a shader is its HLSL text and a function that
 
 import contextlib
 import random
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -301,3 +302,18 @@ def shader(seed: int, grammar: str) -> str:
         f"A[i + 8] = bias; x += bias; uint4 v = uint4(i, 1, i * i, 200);\n{text}\n"
         f"x += v.x + v.y + v.z + v.w;\n{end}\n}}\n"
     )
+
+
+# The type that stands for Words, and what a store and a load of the thread's word become.
+RESOURCES = {
+    "structured": ("RWStructuredBuffer<uint>", r"\g<0>", r"\g<0>"),
+    "bytes": ("RWByteAddressBuffer", r"\1.Store(4 * i, \2);", r"\1.Load(4 * i)"),
+    "textures": ("RWTexture2D<uint>", r"\g<0>", r"\1[uint2(i, 0)]"),
+}
+
+
+def with_resources(text: str, resources: str) -> str:
+    """A shader of the grammar `choices`, with its words in another kind of resource."""
+    kind, store, load = RESOURCES[resources]
+    text = re.sub(r"(\w+)\[i\] = (.*?);", store, text.replace("RWStructuredBuffer<uint>", kind))
+    return re.sub(r"(\w+)\[i\]", load, text)

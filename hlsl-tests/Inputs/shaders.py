@@ -1,7 +1,8 @@
 """Compiles compute shaders to DXIL and SPIR-V, validates them, and runs both on lavapipe.
 
 A shader says what it must leave in lines such as "//   A: 1 2 3 4 5 6 7 8", and gives a
-constant buffer its words in one such as "//   b4 holds 1 2".
+constant buffer its words in one such as "//   b4 holds 1 2". A line such as
+"//   run with --size=t5=1x1" has more options for `gputoken run`.
 """
 
 # Only some of these functions are annotated.
@@ -45,7 +46,8 @@ def tool(*command: str | Path) -> bytes:
 
 
 def input_options(compiled: Path, source: Path) -> list[str]:
-    options = []
+    lines = re.findall(r"^//\s+run with (.*)$", source.read_text(), re.MULTILINE)
+    options = " ".join(lines).split()
     for register, words in re.findall(r"^//\s+(b\d) holds (.*)$", source.read_text(), re.MULTILINE):
         path = Path(f"{compiled}.{register}")
         path.write_bytes(
@@ -128,19 +130,23 @@ def main() -> bool:
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--seeds", type=int, nargs=2, default=(0, 0), metavar=("FIRST", "END"))
     parser.add_argument("--grammar", choices=generate.GRAMMARS, default="choices")
+    parser.add_argument("--resources", choices=generate.RESOURCES, default="structured")
+    parser.add_argument("--only", default="", help="take only the routes with this in their name")
     parser.add_argument("--why", action="store_true", help="with --peers, print the failures")
     parser.add_argument("--peers", action="store_true", help="count plain Clang's and DXC's")
     parser.add_argument("--llc", action="store_true", help="leave code generation to llc")
     parser.add_argument("--flag", action="append", default=[])
     options = parser.parse_args()
-    ways = routes(options)
+    ways = {name: way for name, way in routes(options).items() if options.only in name}
+    assert ways, "--only names no route"
 
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["TMPDIR"] = scratch
         sources = list(options.sources)
         for seed in range(*options.seeds):
             sources.append(Path(scratch, f"seed-{seed}.hlsl"))
-            sources[-1].write_text(generate.shader(seed, options.grammar))
+            text = generate.shader(seed, options.grammar)
+            sources[-1].write_text(generate.with_resources(text, options.resources))
 
         def succeeds(job: tuple[Path, str]) -> str | None:
             source, name = job

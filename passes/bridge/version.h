@@ -22,6 +22,9 @@ static inline bool gt_is_conditional_branch(LLVMValueRef value) {
   return gt_is_branch(value) && LLVMGetNumSuccessors(value) == 2;
 }
 
+/* LLVM 22 takes a call that is nodivergencesource to be uniform, whatever its arguments. */
+#define GT_MARK_IGNORES_ARGUMENTS (LLVM_VERSION_MAJOR < 23)
+
 /* GVN that removes instructions and adds none. */
 #if LLVM_VERSION_MAJOR >= 23
 #define GT_GVN_WITHOUT_PRE "gvn<no-scalar-pre;no-load-pre>"

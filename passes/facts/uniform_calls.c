@@ -1,8 +1,9 @@
 /* gputoken-uniform-calls, and the rule unsafe-uniform-mark.
  *
  * nodivergencesource should say that a call is as uniform as its arguments. LLVM 22 takes it to
- * mean that the call is uniform. So each run first turns every mark into a claim that LLVM ignores,
- * and then marks just the calls for which LLVM's reading is true, and will stay true. */
+ * mean that the call is uniform, and no version sees that each lane has its own local variables. So
+ * each run first turns every mark into a claim that LLVM ignores, and then marks just the calls for
+ * which LLVM's reading is true, and will stay true. */
 #include "facts.h"
 #include "locals.h"
 
@@ -187,14 +188,15 @@ static void mark_safe(const gt_pass *pass, LLVMTargetMachineRef machine, LLVMVal
       g_hash_table_remove(calls, call);
     }
   }
-  while (drop_unsafe(pass, machine, function, calls))
+  while (GT_MARK_IGNORES_ARGUMENTS && drop_unsafe(pass, machine, function, calls))
     continue;
   GT_FOR_CALLS (call, function) {
     if (!is_in(call, calls))
       continue;
     gt_add_attribute(call, GT_FUNCTION_INDEX, MARK);
     /* Or two calls under a divergent branch could become one whose argument is a phi. */
-    gt_add_attribute(call, GT_FUNCTION_INDEX, "nomerge");
+    if (GT_MARK_IGNORES_ARGUMENTS)
+      gt_add_attribute(call, GT_FUNCTION_INDEX, "nomerge");
     tell_user(pass, call, NULL);
   }
 }
@@ -219,7 +221,7 @@ bool gt_mark_uniform_calls(gt_pass *pass) {
 /* Why a call's result may differ between lanes, for g_free; or NULL. */
 static char *why_divergent(const gt_pass *pass, gt_uniformity *uniformity, const gt_locals *locals,
                            LLVMValueRef call) {
-  int operand = divergent_operand(uniformity, call);
+  int operand = GT_MARK_IGNORES_ARGUMENTS ? divergent_operand(uniformity, call) : -1;
   if (operand >= (int)LLVMGetNumArgOperands(call))
     return g_strdup("its callee may differ between lanes");
   if (operand >= 0)
@@ -246,7 +248,7 @@ static void report_unsafe(gt_pass *pass, LLVMTargetMachineRef machine, LLVMValue
     GT_ERROR(pass, call, "unsafe-uniform-mark", "this call of %s is marked " MARK ", but %s",
              callee, why);
     GT_NOTE(pass, call,
-            "LLVM 22 would branch on one lane's result; remove the mark, or let 'gputoken "
+            "LLVM would branch on one lane's result; remove the mark, or let 'gputoken "
             "instrument' do so");
   }
 }

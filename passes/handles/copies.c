@@ -92,6 +92,18 @@ static void split_store(const gt_pass *pass, LLVMValueRef store) {
   LLVMInstructionEraseFromParent(store);
 }
 
+/* Where Clang 23 copies a struct out of a constant buffer, it stores the address of each of its
+ * resources in place of the handle. */
+static void store_handle_for_address(const gt_pass *pass, LLVMValueRef store) {
+  LLVMValueRef resource = LLVMGetOperand(store, 0);
+  g_autoptr(GArray) from = members_of(pass, resource, 1);
+  g_autoptr(GArray) to = members_of(pass, LLVMGetOperand(store, 1), 1);
+  if (!has_handle(pass->target, from) || !has_handle(pass->target, to))
+    return;
+  gt_build_before(pass->builder, store);
+  LLVMSetOperand(store, 0, build_load(pass, resource, g_array_index(from, gt_member, 0)));
+}
+
 void gt_split_copies(const gt_pass *pass, LLVMValueRef function) {
   GT_FOR_BLOCKS (block, function) {
     GT_FOR_INSTRUCTIONS (at, block) {
@@ -99,6 +111,8 @@ void gt_split_copies(const gt_pass *pass, LLVMValueRef function) {
         split_memcpy(pass, at);
       else if (LLVMIsAStoreInst(at) && gt_is_integer(LLVMTypeOf(LLVMGetOperand(at, 0))))
         split_store(pass, at);
+      else if (LLVMIsAStoreInst(at) && gt_type_of_object(LLVMGetOperand(at, 0)))
+        store_handle_for_address(pass, at);
     }
   }
 }

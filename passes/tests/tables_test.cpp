@@ -1,5 +1,6 @@
 // The targets' tables of intrinsics, against the intrinsics that LLVM has.
 #include <gtest/gtest.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/Attributes.h>
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/LLVMContext.h>
@@ -47,9 +48,10 @@ Gains gainsOf(const gt_facts &facts) {
 // These are the figures in docs/facts.md.
 TEST(Tables, NameOnlyPureIntrinsicsOfOneLane) {
   EXPECT_EQ(gainsOf(gt_amdgpu_facts), (Gains{8, 64}));
-  EXPECT_EQ(gainsOf(gt_nvptx_facts), (Gains{453, 333}));
-  EXPECT_EQ(gainsOf(gt_directx_facts), (Gains{34, 30}));
-  EXPECT_EQ(gainsOf(gt_spirv_facts), (Gains{25, 23}));
+  bool is22 = LLVM_VERSION_MAJOR == 22;
+  EXPECT_EQ(gainsOf(gt_nvptx_facts), (is22 ? Gains{453, 333} : Gains{16, 349}));
+  EXPECT_EQ(gainsOf(gt_directx_facts), (is22 ? Gains{34, 30} : Gains{37, 33}));
+  EXPECT_EQ(gainsOf(gt_spirv_facts), (is22 ? Gains{25, 23} : Gains{28, 26}));
 }
 
 bool decidesSomething(const gt_facts &facts, const gt_intrinsics &row, const std::string &pattern) {

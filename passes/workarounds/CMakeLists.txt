@@ -1,4 +1,5 @@
 target_sources(gputoken-passes PRIVATE
+  byte_buffers.c
   convergence.c
   kernel_attributes.c
   narrow_indices.c

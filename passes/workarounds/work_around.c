@@ -7,6 +7,7 @@ static const struct workaround {
 } workarounds[] = {
     [GT_REMOVE_UNUSED_FUNCTIONS] = {.on_module = gt_remove_unused_functions},
     [GT_DROP_UNASSIGNED_ACCESSES] = {.on_function = gt_drop_unassigned_accesses},
+    [GT_ADDRESS_BY_WORDS] = {.on_function = gt_address_by_words},
     [GT_EXPAND_SATURATION] = {.on_function = gt_expand_saturation},
     [GT_SPLIT_WIDE_INTEGERS] = {.on_function = gt_split_wide_integers},
     [GT_WIDEN_ODD_INTEGERS] = {.on_function = gt_widen_odd_integers},

@@ -13,6 +13,7 @@ bool gt_remove_unused_functions(gt_pass *pass);
 bool gt_undefine_shared_memory(gt_pass *pass);
 
 bool gt_drop_unassigned_accesses(gt_pass *pass, LLVMValueRef function);
+bool gt_address_by_words(gt_pass *pass, LLVMValueRef function);
 bool gt_expand_saturation(gt_pass *pass, LLVMValueRef function);
 bool gt_split_wide_integers(gt_pass *pass, LLVMValueRef function);
 bool gt_widen_odd_integers(gt_pass *pass, LLVMValueRef function);

@@ -2,8 +2,8 @@
  *
  * Left out: fns, undefined for a base above 31; mapa and getctarank, undefined outside shared
  * memory; conversions from 6-bit floats, whose padding must be zero, and to ue8m0, which has no
- * sign; mma and movmatrix, which read other lanes; and what reads an opaque object (txq, suq, istypep, mbarrier,
- * query_cancel). The special registers, which LLVM declares noundef, need no row. */
+ * sign; mma and movmatrix, which read other lanes; and what reads an opaque object (txq, suq,
+ * istypep, mbarrier, query_cancel). The special registers, which LLVM declares noundef, need no row. */
 #include "targets/target.h"
 
 static const gt_intrinsics intrinsics[] = {
@@ -27,8 +27,8 @@ static const gt_intrinsics intrinsics[] = {
     /* min and max may ignore an operand that is a NaN. */
     {"fmin.* fmax.*", .defined = true},
     /* cvt rounds, clamps what is out of an integer's range, and has a result for a NaN. */
-    {"f2* d2* i2* ui2* ll2* ull2* bf2h.* f16x2.to.* e4m3x2.to.* e5m2x2.to.* e2m1x2.to.* "
-     "ue8m0x2.to.*",
+    {"f2* d2* i2* ui2* ll2* ull2* bf2h.* f16x2.to.* e4m3x2.to.f16* e5m2x2.to.f16* "
+     "e2m1x2.to.f16* ue8m0x2.to.*",
      .defined = true, .propagates = GT_ALL_OPERANDS},
     /* Stochastic rounding to halves needs zeros above each 13 random bits. */
     {"ff2f16x2.rs*", .defined = false},

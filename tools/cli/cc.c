@@ -164,6 +164,13 @@ static void add_plugins(build *b) {
     return;
   }
   gt_add_plugin(b->invocation, b->command);
+  /* That sanitizer's pass runs after ours, so only the linker's run of ours sees its calls. */
+  if (gt_has_argument(b->given, "-fsanitize=*realtime*") &&
+      gt_plans(b->compiler, "*/clang-linker-wrapper")) {
+    g_autofree char *plugin = gt_own_file("lib/gputoken-plugin.so");
+    gt_add_arguments(b->command, "-Xoffload-linker-amdgcn-amd-amdhsa", NULL);
+    gt_add_formatted(b->command, "--load-pass-plugin=%s", plugin);
+  }
   /* distcc's daemon refuses to load a front-end plugin. HIP and CUDA are never sent to it. */
   if (b->job.hip || b->job.cuda || !b->compiler->is_distributed)
     gt_add_front_end_plugin(b->invocation->options, b->command);

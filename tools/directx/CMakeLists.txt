@@ -18,11 +18,21 @@ generate(DXILOperation.inc -gen-dxil-operation DXIL.td)
 
 file(GLOB_RECURSE sources ${SOURCE}/*.cpp)
 
+# Builds a copy of a source file, in which one text stands for another.
+function(amend name old new)
+  file(READ ${SOURCE}/${name} text)
+  string(REPLACE "${old}" "${new}" text "${text}")
+  file(WRITE ${PROJECT_BINARY_DIR}/${name} "${text}")
+  list(TRANSFORM sources REPLACE ".*/${name}" ${PROJECT_BINARY_DIR}/${name})
+  set(sources ${sources} PARENT_SCOPE)
+endfunction()
+
 # LLVM 22.1 and 23.1 keep a mask of shader stages in 16 bits, which shuts vertex shaders out.
-file(READ ${SOURCE}/DXILOpBuilder.cpp text)
-string(REPLACE "uint16_t ValidShaderKindMask" "uint32_t ValidShaderKindMask" text "${text}")
-file(WRITE ${PROJECT_BINARY_DIR}/DXILOpBuilder.cpp "${text}")
-list(TRANSFORM sources REPLACE ".*/DXILOpBuilder.cpp" ${PROJECT_BINARY_DIR}/DXILOpBuilder.cpp)
+amend(DXILOpBuilder.cpp "uint16_t ValidShaderKindMask" "uint32_t ValidShaderKindMask")
+# LLVM 23.1 leaves a texture's coordinates in a vector, which DXIL does not allow.
+amend(DXILOpLowering.cpp "    if (Updated && !HasErrors)" "    foldVectors(M);\n    if (Updated && !HasErrors)")
+set_source_files_properties(${PROJECT_BINARY_DIR}/DXILOpLowering.cpp PROPERTIES
+                            COMPILE_OPTIONS "-include;${PROJECT_SOURCE_DIR}/fold_vectors.h")
 
 add_library(DirectX MODULE ${sources} register.c)
 set_target_properties(DirectX PROPERTIES PREFIX "" CXX_STANDARD 17)

@@ -6,12 +6,12 @@
 // RUN: clang -fpass-plugin=%plugin %{flags} -o - | tokens > %t.without
 // RUN: diff %t.with %t.without && count 5 < %t.with
 // RUN: rm -f %t.json && gputoken cc --no-runtime --manifest=%t.json -- %{flags} -o /dev/null
-// RUN: jq -e '[.tokens[].sites[] | select(.type == "Shared") | .holds_pointer] == [false]' %t.json
+// RUN: jq -e '[.tokens[].sites[] | select(.type == "Shared") | .holds_pointer] == [%llvm > 22]' %t.json
 using size_t = decltype(sizeof 0);
 extern "C" void *malloc(size_t), *look_up(size_t), copy(void **, size_t);
 void *xmalloc(size_t bytes) { return malloc(bytes); }
 
-// Clang 22 does not count an _Atomic pointer, and to differ from it would change the token.
+// Only Clang 23 counts an _Atomic pointer, and to differ from Clang would change the token.
 struct Shared {
   _Atomic(int *) p;
 };

@@ -22,8 +22,9 @@ static bool has(const char *pattern, const char *text) {
 
 /* For g_free. */
 static char *describe(const char *messages) {
-  g_autofree char *said = find(
-      "(?:error in backend|LLVM ERROR|^(?!clang).*?error): (?:error in backend: )?(.*)", messages);
+  g_autofree char *said = find("(?:error in backend|LLVM ERROR|^(?!clang).*?error): (?:error in "
+                               "backend: |<unknown>:0:0: )?(.*)",
+                               messages);
   if (said)
     return g_strdup_printf("%.300s", said);
   g_autofree char *pass = find("(?s:.*)Running pass ('[^']*')", messages);

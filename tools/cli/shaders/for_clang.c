@@ -1,5 +1,6 @@
 /* DXC's options, for Clang. */
 #include "compile.h"
+#include "targets/target.h"
 
 /* Those that Clang spells otherwise, or that ask for what it does anyway. Any value goes last. */
 static const struct {
@@ -57,6 +58,16 @@ static bool asks_for_debug_info(const GArray *options) {
   return gt_dxc_value(options, "Zi") || gt_dxc_value(options, "Zs") || gt_dxc_value(options, "Fd");
 }
 
+static void add_target_flags(GPtrArray *command, const gt_target *target) {
+  GT_FOR_ROWS (gt_clang_flag, row, target->clang_flags) {
+    if (!gt_holds_here(row->llvm))
+      continue;
+    if (row->is_for_llvm)
+      gt_add_arguments(command, "-Xclang", "-mllvm", NULL);
+    gt_add_arguments(command, "-Xclang", row->flag, NULL);
+  }
+}
+
 static void add_for_spirv(GPtrArray *command, const GArray *options) {
   /* We validate the module once it is finished. Clang 23 would do so before, and 22 never does. */
   gt_add_arguments(command, "--start-no-unused-arguments", "-Vd", "--end-no-unused-arguments",
@@ -66,12 +77,6 @@ static void add_for_spirv(GPtrArray *command, const GArray *options) {
   /* Given every extension, Clang asks for one for floats that few drivers have. */
   if (!gt_has_dxc_prefix(options, "fspv-extension"))
     gt_add_arguments(command, "-fspv-extension=DXC", NULL);
-  /* It hoists code to between an OpSelectionMerge and its branch, which is not valid. */
-  gt_add_arguments(command, "-Xclang", "-mllvm", "-Xclang", "-disable-machine-cse", NULL);
-  /* Its loop strength reduction makes integers such as i2 after our passes have widened them. */
-  gt_add_arguments(command, "-Xclang", "-mllvm", "-Xclang", "-disable-lsr", NULL);
-  /* A loop's counter that indexes an array would get 64 bits, which some devices lack. */
-  gt_add_arguments(command, "-Xclang", "-mllvm", "-Xclang", "-indvars-widen-indvars=false", NULL);
   if (is_unoptimized(options))
     gt_add_arguments(command, "-O1", NULL);
 }
@@ -85,11 +90,9 @@ void gt_prepare_clang(gt_invocation *invocation, const GArray *options) {
   /* A crash is reported in one line, so its backtrace need not be read. */
   g_setenv("LLVM_DISABLE_SYMBOLIZATION", "1", true);
   if (is_unoptimized(options) && gt_dxc_value(options, "spirv"))
-    GT_SAY(invocation, WARNING,
-           "LLVM 22 cannot write unoptimized SPIR-V, so this is compiled at -O1");
+    GT_SAY(invocation, WARNING, "LLVM cannot write unoptimized SPIR-V, so this is compiled at -O1");
   if (asks_for_debug_info(options))
-    GT_SAY(invocation, WARNING,
-           "LLVM 22 cannot write a shader's debug information, so this has none");
+    GT_SAY(invocation, WARNING, "LLVM cannot write a shader's debug information, so this has none");
   gt_set_option(invocation->options, "strip-debug", NULL, &invocation->diagnostics);
   /* Or Clang's builtin would give 64-bit tokens for DXIL and 32-bit ones for SPIR-V. */
   if (!invocation->options->max_tokens)
@@ -102,7 +105,7 @@ void gt_prepare_clang_for_heap(gt_invocation *invocation, GArray *options) {
   if (!is_unoptimized(options) || gt_dxc_value(options, "spirv"))
     return;
   GT_SAY(invocation, WARNING,
-         "LLVM 22 cannot write unoptimized DXIL for the heap, so this is compiled at -O1");
+         "LLVM cannot write unoptimized DXIL for the heap, so this is compiled at -O1");
   gt_add_dxc_option(options, "O1", NULL);
 }
 
@@ -118,12 +121,8 @@ GPtrArray *gt_clang_command(gt_invocation *invocation, const GArray *options) {
   }
   if (gt_dxc_value(options, "spirv"))
     add_for_spirv(command, options);
-  /* Clang starts the lifetime of an inout argument after it has copied the value in, and so loses
-   * the value wherever the call is not inlined. */
-  gt_add_arguments(command, "-Xclang", "-disable-lifetime-markers", NULL);
-  /* From version 23 on it warns of each choice between resources, which our pass makes legal. */
-  gt_add_arguments(command, "-Xclang", "-Wno-unknown-warning-option", "-Xclang",
-                   "-Wno-hlsl-explicit-binding", NULL);
+  add_target_flags(command,
+                   gt_dxc_value(options, "spirv") ? &gt_target_spirv_shader : &gt_target_directx);
   /* Our errors need source lines, which are stripped again before the back end. */
   gt_add_arguments(command, "-Xclang", "-debug-info-kind=line-tables-only", NULL);
   add_missing_parts(command);

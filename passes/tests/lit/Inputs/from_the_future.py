@@ -1,4 +1,4 @@
-"""Prints LLVM 22's bitcode with its producer changed to LLVM 92."""
+"""Prints bitcode with its producer changed from the LLVM that is named to LLVM 92."""
 
 import sys
 from pathlib import Path
@@ -12,5 +12,5 @@ def bits_of(text):
 
 data = Path(sys.argv[1]).read_bytes()
 bits = "".join(f"{byte:08b}"[::-1] for byte in data)
-bits = bits.replace(bits_of("LLVM22"), bits_of("LLVM92"), 1)
+bits = bits.replace(bits_of(f"LLVM{sys.argv[2]}"), bits_of("LLVM92"), 1)
 sys.stdout.buffer.write(int(bits[::-1], 2).to_bytes(len(data), "little"))

@@ -1,4 +1,4 @@
-"""Fails unless the IR has marked calls, and opt finds each one's argument uniform there.
+"""Fails unless the IR has marked calls, and opt finds each divergent if its argument is.
 
 No call of a function whose name starts with `own` may be marked, since each reads a local variable.
 """
@@ -25,7 +25,7 @@ def add_probe(call):
 text = re.sub(r"(?m)^.*call .*@(?:pure|opaque)\(i32 .*?(\S+)\) (#\d+).*", add_probe, text)
 command = ["opt", "-passes=print<uniformity>", "-disable-output"]
 verdict = subprocess.run(command, input=text, text=True, capture_output=True, check=True).stderr
-wrong = re.findall(r"DIVERGENT: +%probe\d+ = .*", verdict)
+wrong = re.findall(r"DIVERGENT: +%probe\d+ = .*\n(?! *DIVERGENT)", verdict)
 own = re.findall(r"call .*@(own_\w+)\(.*\) (#\d+)", text)
 assert len(own) > 20, "the calls that read locals have gone"
 wrong += [name for name, attributes in own if attributes in marked]

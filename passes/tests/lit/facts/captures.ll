@@ -1,7 +1,8 @@
 ; The entry points say exactly what they do, so instrumented code keeps the load elimination that
 ; plain code has with a C library that LLVM knows.
 ; DEFINE: %{loads} = opt -O2 -S | grep -c 'load i32.*%kept'
-; RUN: sed 's/amdgcn-amd-amdhsa/x86_64-linux-gnu/' %s | %{loads} | grep -x 1
+; From LLVM 23 on, the C library's malloc may write errno, which could be that very int.
+; RUN: %if llvm-22 %{ sed 's/amdgcn-amd-amdhsa/x86_64-linux-gnu/' %s | %{loads} | grep -x 1 %}
 ; RUN: for options in --no-runtime '--no-runtime --fast-abi' '' --profile; do \
 ; RUN:   gputoken instrument $options %s | %{loads} | grep -x 1 || exit; done
 ; RUN: cat %s | %{loads} | grep -x 4

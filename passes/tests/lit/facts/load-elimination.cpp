@@ -9,11 +9,12 @@
 __attribute__((pure, malloc)) void *peek_pool(size_t);
 void opaque();
 
+// A long cannot be errno, which malloc may write.
 #define ACROSS(name, allocation)                                                                   \
-  int name(int *kept, void **out) {                                                                \
-    int before = *kept;                                                                            \
+  long name(long *kept, void **out) {                                                              \
+    long before = *kept;                                                                           \
     void *block = allocation;                                                                      \
-    int after = *kept;                                                                             \
+    long after = *kept;                                                                            \
     *out = block;                                                                                  \
     return before * after;                                                                         \
   }
