@@ -2,7 +2,7 @@
 // RUN: export GPUTOKEN_SIMULATOR_DEVICES=2
 // RUN: gputoken cc --simulate -- --offload-arch=gfx90a -O2 --offload-device-only -c %S/../Inputs/other-file.hip -o %t.co
 // RUN: %run %s %S/../Inputs/other-file.hip --report=%t.json -- %t.co
-// RUN: jq -e '(.heaps | length) == 3 and .errors == [] and .types[0].allocations == 576' %t.json
+// RUN: jq -e '(.heaps | length) == 3 and .errors == [] and .types[0].allocations == 1536' %t.json
 //
 // With relocatable code, compiled apart, and the first file has no use for a heap.
 // RUN: for file in %S/../Inputs/no-allocation.hip %S/../Inputs/other-file.hip %s; do \
@@ -18,10 +18,20 @@ void release_elsewhere(int **blocks);
 
 __global__ void take(int **blocks) { blocks[threadIdx.x] = new int; }
 
-std::set<int *> taken(int **blocks, hipStream_t stream) {
-  take<<<1, 64, 0, stream>>>(blocks);
-  finish_kernels();
-  return {blocks, blocks + 64};
+// Gives the addresses of four rounds of blocks. If `release` reaches their heap they come round again,
+// but for the 64 that the heap keeps as slack.
+template <typename Release>
+std::set<int *> cycle(int **blocks, hipStream_t stream, Release release) {
+  std::set<int *> addresses;
+  for (int round = 0; round < 4; round++) {
+    take<<<1, 64, 0, round % 2 ? stream : nullptr>>>(blocks);
+    finish_kernels();
+    addresses.insert(blocks, blocks + 64);
+    release();
+    finish_kernels();
+  }
+  EXPECT(addresses.size() >= 64 && addresses.size() <= 128);
+  return addresses;
 }
 
 std::set<int *> on_device(int device, const char *path) {
@@ -29,20 +39,16 @@ std::set<int *> on_device(int device, const char *path) {
   auto **blocks = shared_array<int *>(64);
   hipStream_t stream;
   HIP(hipStreamCreate(&stream));
-  std::set<int *> first = taken(blocks, stream);
-  EXPECT(first.size() == 64);
-  release_elsewhere(blocks);
-  EXPECT(taken(blocks, nullptr) == first);
-
-  hipModule_t module;
-  hipFunction_t release;
-  void *arguments[] = {&blocks};
-  HIP(hipModuleLoad(&module, path));
-  HIP(hipModuleGetFunction(&release, module, "release"));
-  HIP(hipModuleLaunchKernel(release, 1, 1, 1, 64, 1, 1, 0, stream, arguments, nullptr));
-  HIP(hipModuleUnload(module));
-  EXPECT(taken(blocks, stream) == first);
-  return first;
+  cycle(blocks, stream, [&] { release_elsewhere(blocks); });
+  return cycle(blocks, stream, [&] {
+    hipModule_t module;
+    hipFunction_t release;
+    void *arguments[] = {&blocks};
+    HIP(hipModuleLoad(&module, path));
+    HIP(hipModuleGetFunction(&release, module, "release"));
+    HIP(hipModuleLaunchKernel(release, 1, 1, 1, 64, 1, 1, 0, stream, arguments, nullptr));
+    HIP(hipModuleUnload(module));
+  });
 }
 
 int main(int, char **arguments) {
