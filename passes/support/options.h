@@ -25,7 +25,7 @@ struct gputoken_options {
   unsigned checks; /* GT_CHECK_ bits */
   uint64_t max_tokens, fallback, heap_size, private_budget;
   uint64_t check_space, check_register; /* where a checked shader's buffer is bound */
-  unsigned token_bits; /* the target's, once that is known */
+  unsigned token_bits;                  /* the target's, once that is known */
   const char *prefix, *manifest;
   gt_settings *settings;
   bool fast_abi, extended, all_functions, device_only;
