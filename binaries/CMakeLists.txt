@@ -12,7 +12,7 @@ add_library(gputoken-spirv-module STATIC spirv/module.c spirv/slips.c spirv/vali
 target_link_libraries(gputoken-spirv-module PUBLIC PkgConfig::GLIB gputoken-spirv-tools)
 
 add_library(gputoken-spirv STATIC spirv/bridge.cpp spirv/check.c spirv/counters.c spirv/heap_layer.c
-  spirv/barriers.c spirv/shared_memory.c spirv/trim.c)
+  spirv/semantics.c spirv/shared_memory.c spirv/trim.c)
 target_link_libraries(gputoken-spirv PUBLIC gputoken-counters gputoken-spirv-linker gputoken-spirv-module)
 add_subdirectory(spirv/checks)
 

@@ -1,8 +1,8 @@
 /* A shader is checked before it is written, so that a failure leaves the last good one in place. */
 #include "binaries/dxil/root_signature.h"
-#include "binaries/spirv/barriers.h"
 #include "binaries/spirv/check.h"
 #include "binaries/spirv/heap_layer.h"
+#include "binaries/spirv/semantics.h"
 #include "binaries/spirv/shared_memory.h"
 #include "binaries/spirv/trim.h"
 #include "compile.h"
@@ -40,7 +40,7 @@ static bool finish_spirv(const gt_shader_job *job, GString *bytes, const json_t 
                                     &job->invocation->diagnostics))
     return false;
   gt_drop_shared_initializers(bytes);
-  gt_repair_barriers(bytes);
+  gt_repair_semantics(bytes);
   gt_trim_optional_integers(bytes);
   if (gt_dxc_value(job->options, "Vd"))
     return true;
