@@ -55,6 +55,12 @@ static void write_number(FILE *line, conversion how, number value, uint32_t type
 }
 #pragma GCC diagnostic pop
 
+static char letter_for(uint32_t type) {
+  if (type & GTC_FLOATING)
+    return 'g';
+  return type & GTC_UNSIGNED ? 'u' : 'd';
+}
+
 /* False if there is no whole argument left. A conversion with no letter goes by the type. */
 static bool write_argument(FILE *line, conversion how, arguments *rest) {
   if (rest->next == rest->end)
@@ -65,7 +71,7 @@ static bool write_argument(FILE *line, conversion how, arguments *rest) {
   if (components * width >= (size_t)(rest->end - rest->next))
     return false;
   if (!how.letter)
-    how.letter = (char)(type & GTC_FLOATING ? 'g' : type & GTC_UNSIGNED ? 'u' : 'd');
+    how.letter = letter_for(type);
   rest->next++;
   for (size_t i = 0; i < components; i++, rest->next += width) {
     fputs(i ? ", " : "", line);
