@@ -9,9 +9,9 @@
 // RUN:   ([.partitions[].used_bytes] | add) == 64 * (48 + 32) and ([.errors[].kind] | unique) == ["invalid-free"]' report.json
 //
 // Relocatable code of both releases links into one code object, whichever comes first.
-// RUN: gputoken cc --simulate -- --offload-arch=gfx90a -O2 -fgpu-rdc -c %s -o new.o
+// RUN: gputoken cc --simulate -- --offload-arch=gfx90a -O2 -fgpu-rdc --no-offload-new-driver -c %s -o new.o
 // RUN: for objects in 'new.o relocatable.o' 'relocatable.o new.o'; do \
-// RUN:   gputoken cc --simulate -- --offload-arch=gfx90a -fgpu-rdc --hip-link $objects -o mixed && ./mixed || exit; done
+// RUN:   gputoken cc --simulate -- --offload-arch=gfx90a -fgpu-rdc --no-offload-new-driver --hip-link $objects -o mixed && ./mixed || exit; done
 //
 // Its programs load today's shared library. This one is linked as its cc did it.
 // RUN: echo '#include <hip/hip_runtime_api.h>' >old.c

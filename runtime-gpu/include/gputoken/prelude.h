@@ -23,14 +23,8 @@ __attribute__((device, weak, used)) unsigned __gputoken_heap[4], __gputoken_heap
 
 #if defined(__HIP__) && defined(__CLANG_HIP_RUNTIME_WRAPPER_INCLUDED__) && !defined(__HIPCC_RTC__)
 
+#include "device_library.h"
 #include "wavefront_size.h"
-
-/* HIP 6's headers call these, and Clang 23 no longer declares them. */
-extern "C" {
-__device__ __attribute__((const)) double __ocml_ceil_f64(double);
-__device__ __attribute__((const)) double __ocml_floor_f64(double);
-__device__ __attribute__((const)) double __ocml_rint_f64(double);
-}
 
 /* HIP declares only malloc and free for the device. Our heap has the rest of the family. */
 extern "C" {
