@@ -43,10 +43,11 @@ static LLVMValueRef build_shape(const gt_checker *c, const gt_access *access) {
   LLVMValueRef value = gt_stored_value(access->instruction);
   bool hashes = value && c->pass->options->checks & GT_CHECK_RACES &&
                 gt_space_of(gt_address_in(access, 0)) != c->pass->target->global_space;
-  if (!hashes && !gt_may_store_nan(c, access))
+  bool may_store_nan = gt_may_store_nan(c, access);
+  if (!hashes && !may_store_nan)
     return shape;
   value = LLVMBuildFreeze(builder, value, "");
-  if (gt_may_store_nan(c, access))
+  if (may_store_nan)
     shape = LLVMBuildSelect(builder, gt_build_is_nan(c, value),
                             gt_word(c, access->flags | access->size | GT_SHAPE_NAN), shape, "");
   return hashes ? LLVMBuildOr(builder, shape, build_hash(c, value), "") : shape;

@@ -16,11 +16,7 @@ typedef struct plan {
 
 static bool is_within_variable(const gt_checker *c, const gt_access *access, unsigned span) {
   const gt_variable *variable = access->spans[span].provenance.variable;
-  LLVMValueRef address = gt_address_in(access, span);
-  int64_t offset = 0;
-  return variable && gt_strip_offsets(address) == variable->start &&
-         gt_has_fixed_offset(c, address, &offset) && access->size <= variable->size &&
-         (uint64_t)offset <= variable->size - access->size;
+  return variable && gt_lies_within(c, gt_address_in(access, span), access->size, variable);
 }
 
 /* A copy between locals takes their slots along. */

@@ -19,8 +19,7 @@ static bool is_meeting(LLVMValueRef instruction) {
 }
 
 static bool is_added(LLVMValueRef instruction) {
-  return gt_is_call(instruction) &&
-         g_str_has_prefix(gt_name_of(LLVMGetCalledValue(instruction)), GT_CHECK_PREFIX);
+  return gt_is_call(instruction) && gt_is_check(LLVMGetCalledValue(instruction));
 }
 
 static bool leads_to_meeting(LLVMValueRef fence, LLVMValueRef (*step)(LLVMValueRef)) {

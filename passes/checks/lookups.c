@@ -31,7 +31,7 @@ static bool may_free(const gt_checker *c, LLVMValueRef instruction) {
   const gt_entry *entry = g_hash_table_lookup(c->allocators, callee);
   if (entry)
     return strchr(entry->allocator->parameters, 'b');
-  return !LLVMIsAInlineAsm(callee) && !g_str_has_prefix(gt_name_of(callee), GT_CHECK_PREFIX) &&
+  return !LLVMIsAInlineAsm(callee) && !gt_is_check(callee) &&
          !gt_call_attribute(instruction, GT_FUNCTION_INDEX, "nofree");
 }
 

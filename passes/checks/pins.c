@@ -8,14 +8,6 @@ static bool marks_lifetime(LLVMValueRef instruction) {
   return g_str_has_prefix(gt_intrinsic_called(instruction), "llvm.lifetime.");
 }
 
-static bool stays_within(const gt_checker *c, LLVMValueRef copy, LLVMValueRef address,
-                         const gt_variable *array) {
-  uint64_t size = gt_access_of(c, copy).size;
-  int64_t offset = 0;
-  return gt_has_fixed_offset(c, address, &offset) && size <= array->size &&
-         (uint64_t)offset <= array->size - size;
-}
-
 /* The loads and stores that name an array have guards of their own by now. */
 static bool is_passed_on(const gt_checker *c, LLVMValueRef address, const gt_variable *array) {
   GT_FOR_USES (use, address) {
@@ -24,7 +16,7 @@ static bool is_passed_on(const gt_checker *c, LLVMValueRef address, const gt_var
       if (is_passed_on(c, user, array))
         return true;
     } else if (LLVMIsAMemIntrinsic(user)) {
-      if (!stays_within(c, user, address, array))
+      if (!gt_lies_within(c, address, gt_access_of(c, user).size, array))
         return true;
     } else if (!marks_lifetime(user) && !LLVMIsALoadInst(user) &&
                !(LLVMIsAStoreInst(user) && gt_stored_value(user) != address)) {

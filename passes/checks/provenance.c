@@ -48,13 +48,16 @@ bool gt_has_fixed_offset(const gt_checker *c, LLVMValueRef pointer, int64_t *off
   return true;
 }
 
+bool gt_lies_within(const gt_checker *c, LLVMValueRef pointer, uint64_t size,
+                    const gt_variable *variable) {
+  int64_t offset = 0;
+  return gt_strip_offsets(pointer) == variable->start && gt_has_fixed_offset(c, pointer, &offset) &&
+         size <= variable->size && (uint64_t)offset <= variable->size - size;
+}
+
 static gt_provenance remember(gt_tracer *t, LLVMValueRef pointer, gt_provenance provenance) {
   g_hash_table_insert(t->known, pointer, g_memdup2(&provenance, sizeof provenance));
   return provenance;
-}
-
-static bool is_choice(LLVMValueRef value) {
-  return LLVMIsAPHINode(value) || LLVMIsASelectInst(value);
 }
 
 /* A select's first operand is its condition. */
@@ -76,7 +79,7 @@ static web explore(LLVMValueRef choice) {
     found.has_offsets |= source != gt_strip_casts(option);
     if (!g_hash_table_add(seen, source))
       continue;
-    if (!is_choice(source)) {
+    if (!gt_is_choice(source)) {
       g_ptr_array_add(found.sources, source);
       continue;
     }
@@ -165,7 +168,7 @@ static gt_provenance trace(gt_tracer *t, LLVMValueRef source) {
     return (gt_provenance){.anchor = source, .variable = variable};
   if (is_from_runtime(c, source))
     return (gt_provenance){0};
-  if (is_choice(source))
+  if (gt_is_choice(source))
     return trace_choice(t, source);
   if (LLVMIsAArgument(source) && t->context)
     return gt_provenance_of_parameter(t, source);

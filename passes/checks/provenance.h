@@ -36,5 +36,8 @@ LLVMValueRef gt_tag_in(const gt_checker *c, gt_provenance provenance);
 LLVMValueRef gt_strip_offsets(LLVMValueRef pointer);
 /* Whether a pointer lies a constant number of bytes after gt_strip_offsets of it. */
 bool gt_has_fixed_offset(const gt_checker *c, LLVMValueRef pointer, int64_t *offset);
+/* Whether so many bytes at a pointer lie at a constant place within a variable. */
+bool gt_lies_within(const gt_checker *c, LLVMValueRef pointer, uint64_t size,
+                    const gt_variable *variable);
 
 #endif

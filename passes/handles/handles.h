@@ -28,7 +28,6 @@
 
 bool gt_is_handle(const gt_target *target, LLVMTypeRef type);
 bool gt_holds_handle(const gt_target *target, LLVMTypeRef type);
-bool gt_is_choice(LLVMValueRef value);
 bool gt_is_intrinsic_call(LLVMValueRef value);
 /* The handle or pointer from which this instruction or constant makes another, or NULL. */
 LLVMValueRef gt_derived_from(const gt_target *target, LLVMValueRef value);

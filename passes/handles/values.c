@@ -21,8 +21,6 @@ bool gt_holds_handle(const gt_target *target, LLVMTypeRef type) {
   return gt_is_handle(target, type);
 }
 
-bool gt_is_choice(LLVMValueRef value) { return LLVMIsAPHINode(value) || LLVMIsASelectInst(value); }
-
 bool gt_is_intrinsic_call(LLVMValueRef value) {
   return LLVMIsACallInst(value) && gt_callee(value) && LLVMGetIntrinsicID(gt_callee(value));
 }

@@ -7,6 +7,9 @@
 
 /* passes/checks/ calls the runtime's __gputoken_NAME as this and NAME. */
 #define GT_CHECK_PREFIX "gputoken.check."
+static inline bool gt_is_check(LLVMValueRef function) {
+  return g_str_has_prefix(gt_name_of(function), GT_CHECK_PREFIX);
+}
 /* The attribute of a function that needs no more such calls. */
 #define GT_CHECKED_MARK "gputoken-checked"
 

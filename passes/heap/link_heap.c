@@ -97,10 +97,6 @@ static void add_call(gt_pass *pass, GArray *calls, LLVMValueRef call, const gt_e
              gt_name_of(LLVMGetCalledValue(call)));
 }
 
-static bool is_check(LLVMValueRef function) {
-  return g_str_has_prefix(gt_name_of(function), GT_CHECK_PREFIX);
-}
-
 static GArray *find_calls(gt_pass *pass, GHashTable *entries) {
   GArray *calls = g_array_new(false, false, sizeof(heap_call));
   GT_FOR_FUNCTIONS (function, pass->module) {
@@ -108,7 +104,7 @@ static GArray *find_calls(gt_pass *pass, GHashTable *entries) {
       const gt_entry *entry = g_hash_table_lookup(entries, LLVMGetCalledValue(call));
       if (entry)
         add_call(pass, calls, call, entry);
-      else if (is_check(LLVMGetCalledValue(call)))
+      else if (gt_is_check(LLVMGetCalledValue(call)))
         g_array_append_vals(calls, &(heap_call){call}, 1);
     }
   }
@@ -330,7 +326,7 @@ bool gt_link_heap(gt_pass *pass) {
   if (calls->len && !pass->diagnostics->errors)
     link_for(pass, calls);
   GT_FOR_FUNCTIONS (function, pass->module) {
-    if ((is_check(function) || g_hash_table_contains(entries, function)) &&
+    if ((gt_is_check(function) || g_hash_table_contains(entries, function)) &&
         !LLVMGetFirstUse(function))
       LLVMDeleteFunction(function);
   }

@@ -265,6 +265,8 @@ char *gt_run_llvm_passes(LLVMModuleRef module, const char *passes, const char *p
   return copy;
 }
 
+bool gt_is_choice(LLVMValueRef value) { return LLVMIsAPHINode(value) || LLVMIsASelectInst(value); }
+
 void gt_tidy_function(LLVMValueRef function, const char *passes) {
   bool unoptimized = gt_has_attribute(function, GT_FUNCTION_INDEX, "optnone");
   gt_remove_attribute(function, GT_FUNCTION_INDEX, "optnone");

@@ -100,4 +100,7 @@ char *gt_run_llvm_passes(LLVMModuleRef module, const char *passes, const char *p
 /* Runs function passes that need no target, even on a function that is optnone. */
 void gt_tidy_function(LLVMValueRef function, const char *passes);
 
+/* Whether it is a phi or a select. */
+bool gt_is_choice(LLVMValueRef value);
+
 #endif

@@ -17,10 +17,6 @@ static bool is_place(LLVMValueRef value) {
   return is_handle_type(value) || gt_is_pointer(LLVMTypeOf(value));
 }
 
-static bool is_choice(LLVMValueRef value) {
-  return LLVMIsAPHINode(value) || LLVMIsASelectInst(value);
-}
-
 bool gt_drop_unassigned_accesses(G_GNUC_UNUSED gt_pass *pass, LLVMValueRef function) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   g_autoptr(GPtrArray) doomed = g_ptr_array_new();
@@ -30,7 +26,7 @@ bool gt_drop_unassigned_accesses(G_GNUC_UNUSED gt_pass *pass, LLVMValueRef funct
   }
   for (unsigned i = 0; i < doomed->len; i++)
     GT_FOR_USES (use, doomed->pdata[i]) {
-      if (is_place(doomed->pdata[i]) && !is_choice(LLVMGetUser(use)) &&
+      if (is_place(doomed->pdata[i]) && !gt_is_choice(LLVMGetUser(use)) &&
           g_hash_table_add(seen, LLVMGetUser(use)))
         g_ptr_array_add(doomed, LLVMGetUser(use));
     }

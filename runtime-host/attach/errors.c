@@ -12,10 +12,7 @@ hipError_t gt_open_errors(const gt_link *link, gt_error_table *table) {
   if (errors == MAP_FAILED)
     return hipErrorOutOfMemory;
   *table = (gt_error_table){errors};
-  hipError_t before = hipPeekAtLastError();
-  table->is_mapped =
-      gt_succeeded(before, hipHostRegister(errors, sizeof *errors, hipHostRegisterMapped)) &&
-      gt_succeeded(before, hipHostGetDevicePointer(&table->on_device, errors, 0));
+  table->is_mapped = gt_map_to_device(errors, sizeof *errors, &table->on_device);
   if (table->is_mapped)
     return hipSuccess;
   GT_TRY(hipMalloc(&table->on_device, sizeof *errors));

@@ -29,6 +29,13 @@ static inline bool gt_succeeded(hipError_t before, hipError_t status) {
   return status == hipSuccess;
 }
 
+/* Lets the device reach pages of the host's, and says whether it can. If so, gives their address there. */
+static inline bool gt_map_to_device(void *memory, size_t size, void **address) {
+  hipError_t before = hipPeekAtLastError();
+  return gt_succeeded(before, hipHostRegister(memory, size, hipHostRegisterMapped)) &&
+         gt_succeeded(before, hipHostGetDevicePointer(address, memory, 0));
+}
+
 /* Where memory and loaded code live. HIP has one context for each device, with no handle. Under
  * CUDA a program may make more, and they share nothing. */
 typedef struct gt_context {

@@ -35,10 +35,7 @@ gt_watch *gt_start_watch(int device, uint64_t heap_size, uint64_t *notice) {
   watches = watch;
 
   void *address = NULL;
-  hipError_t before = hipPeekAtLastError();
-  watch->device_reaches_notice =
-      gt_succeeded(before, hipHostRegister(watch, sizeof watch->notice, hipHostRegisterMapped)) &&
-      gt_succeeded(before, hipHostGetDevicePointer(&address, watch, 0));
+  watch->device_reaches_notice = gt_map_to_device(watch, sizeof watch->notice, &address);
   *notice = watch->device_reaches_notice ? (uintptr_t)address : 0;
   return watch;
 }
