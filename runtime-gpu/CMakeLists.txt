@@ -1,8 +1,8 @@
 set(heap_sources
   heap/bins.c heap/blocks.c heap/entry.c heap/extents.c heap/fit.c heap/freed.c heap/fresh.c
   heap/gather.c heap/loose.c heap/partitions.c heap/shortage.c
-  checks/bounds.c checks/buffers.c checks/checked.c checks/errors.c checks/frees.c checks/objects.c
-  checks/profile.c checks/shared.c checks/slots.c checks/twin.c checks/written.c)
+  checks/bounds.c checks/buffers.c checks/checked.c checks/counters.c checks/errors.c checks/frees.c
+  checks/objects.c checks/profile.c checks/shared.c checks/slots.c checks/twin.c checks/written.c)
 list(TRANSFORM heap_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 
 # Compiles the heap to heap-NAME.bc. It is only tidied here: the real optimization happens when a

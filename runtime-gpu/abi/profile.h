@@ -50,17 +50,26 @@ typedef struct gt_record {
   uint16_t reserved;
 } gt_record;
 
+/* A wave counts in one of several stripes, so that the waves of a kernel do not all stand in one
+ * queue. A record's true count is the sum over the stripes. */
+enum { GT_PROFILE_STRIPES = 4 };
+typedef struct gt_profile_stripe {
+  uint64_t allocations[GT_PROFILE_RECORDS], frees[GT_PROFILE_RECORDS];
+  uint64_t freed_bytes[GT_PROFILE_RECORDS];
+} gt_profile_stripe;
+
 /* A record's counters lie in separate arrays, since atomics on neighbouring words queue. Only a
- * site has the first three, and a type's are the sums of its sites'.
+ * site counts calls, and a type's are the sums of its sites'.
  *
- * Live bytes can only peak just before a free, so it is a free that raises `peak_bytes`. The true
- * peak is the greater of that and `live_bytes`. */
+ * The live bytes are those allocated less those freed. They can only peak just before a free, so it is
+ * a free that raises `peak_bytes`. The true peak is the greater of that and the live bytes. */
 typedef struct gt_profile {
   uint32_t text_used;
   uint32_t partial;                      /* the GT_NEEDS that some code on this heap lacks */
   gt_record records[GT_PROFILE_RECORDS]; /* a hash table; record 0 takes what does not fit */
-  uint64_t counts[GT_PROFILE_RECORDS], frees[GT_PROFILE_RECORDS], failed[GT_PROFILE_RECORDS];
-  uint64_t live_bytes[GT_PROFILE_RECORDS], peak_bytes[GT_PROFILE_RECORDS];
+  uint64_t failed[GT_PROFILE_RECORDS];
+  uint64_t allocated_bytes[GT_PROFILE_RECORDS], peak_bytes[GT_PROFILE_RECORDS];
+  gt_profile_stripe stripes[GT_PROFILE_STRIPES];
   char text[GT_PROFILE_TEXT];
 } gt_profile;
 

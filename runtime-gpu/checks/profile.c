@@ -1,7 +1,8 @@
-/* Counters by type and by source line. The first call from a site copies its names into the
- * profile, so a loader needs nothing but this memory to write the report. */
+/* A record for each type and each source line, and a note for each block. The first call from a site
+ * copies its names into the profile, so a loader needs nothing but this memory to write the report. */
 #include "profile.h"
 
+#include "counters.h"
 #include "frees.h"
 #include "runtime-gpu/heap/keys.h"
 
@@ -57,56 +58,6 @@ static uint32_t find_record(gt_site_ref site, uint32_t kind, uint64_t token) {
                                                                    : index;
 }
 
-/* Lanes that count at one site, and the sum of their bytes. */
-typedef struct tally {
-  gt_group group;
-  uint64_t bytes;
-} tally;
-
-/* Most often all lanes have one site and one size. Otherwise they vote on each bit that a size has. */
-static tally tally_by(uint32_t site, uint64_t size) {
-  gt_lanes all = gt_active();
-  uint64_t both = (uint64_t)site << GT_NOTE_SITE_SHIFT | size;
-  if (!GT_RARELY(gt_ballot(all, both != gt_first_wide(all, both))))
-    return (tally){{all, all, true}, size * gt_lane_count(all)};
-  tally sum = {{all, gt_match(all, site), false}, 0};
-  for (uint32_t bit = 0; gt_ballot(all, size >> bit); bit++)
-    sum.bytes += (uint64_t)gt_lane_count(gt_ballot(all, size >> bit & 1) & sum.group.members)
-                 << bit;
-  return sum;
-}
-
-/* Nobody waits for the atomics that an allocation makes. */
-static void count_allocation(uint32_t site, uint32_t type, uint64_t size, bool failed) {
-  GT_GLOBAL gt_profile *profile = gt_heap_profile();
-  tally sum = tally_by(2 * site + failed, failed ? 0 : size);
-  if (!gt_leads(sum.group))
-    return;
-  GT_ADD(failed ? &profile->failed[site] : &profile->counts[site], gt_group_size(sum.group),
-         RELAXED);
-  GT_ADD(&profile->live_bytes[site], sum.bytes, RELAXED);
-  if (type)
-    GT_ADD(&profile->live_bytes[type], sum.bytes, RELAXED);
-}
-
-static void lower_live_bytes(uint32_t index, uint64_t bytes) {
-  GT_GLOBAL gt_profile *profile = gt_heap_profile();
-  uint64_t before = GT_ADD(&profile->live_bytes[index], -bytes, RELAXED);
-  /* A peak only rises, so a stale one costs no more than a needless atomic. */
-  if ((int64_t)before > (int64_t)GT_LOAD_NEAR(&profile->peak_bytes[index]))
-    GT_MAX(&profile->peak_bytes[index], before, RELAXED);
-}
-
-static void count_free(uint32_t site, uint64_t size) {
-  tally sum = tally_by(site, size);
-  if (!gt_leads(sum.group))
-    return;
-  GT_ADD(&gt_heap_profile()->frees[site], gt_group_size(sum.group), RELAXED);
-  lower_live_bytes(site, sum.bytes);
-  if (site)
-    lower_live_bytes(GT_LOAD_ONCE_SET(&gt_record_at(site)->parent), sum.bytes);
-}
-
 /* A checked block has its note at each further granule, and at the gap that follows it. */
 static void spread_note(uint32_t place, uint64_t size, uint64_t note) {
   if (!(note & GT_NOTE_CHECKED))
@@ -135,7 +86,7 @@ GT_OUTLINE void gt_count_allocation(gt_site_ref site, uint64_t token, uint32_t p
     if (gt_checking())
       GT_FENCE_DEVICE(RELEASE);
   }
-  count_allocation(index, type, size, place == GT_NONE);
+  gt_add_allocation(index, type, size, place == GT_NONE);
 }
 
 bool gt_check_block(gt_site_ref site, const void *block) {
@@ -155,6 +106,6 @@ GT_OUTLINE bool gt_count_free(gt_site_ref site, const void *block) {
   if (gt_checking() && GT_RARELY(!gt_is_plainly_partner(site, note, size)))
     gt_check_partner(site, block, note);
   spread_note(place, size, freed);
-  count_free(gt_note_site(note), size);
+  gt_add_free(gt_note_site(note), size);
   return true;
 }

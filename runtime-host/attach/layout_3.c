@@ -113,15 +113,25 @@ static gt_call_names names_of(const gt_profile *profile, uint32_t index) {
                          record->line};
 }
 
+static gt_counters counters_of(const gt_profile *profile, uint32_t index) {
+  gt_counters counters = {.token = profile->records[index].token,
+                          .failed = profile->failed[index],
+                          .live_bytes = profile->allocated_bytes[index]};
+  for (uint32_t stripe = 0; stripe < GT_PROFILE_STRIPES; stripe++) {
+    counters.allocations += profile->stripes[stripe].allocations[index];
+    counters.frees += profile->stripes[stripe].frees[index];
+    counters.live_bytes -= profile->stripes[stripe].freed_bytes[index];
+  }
+  counters.peak_bytes = MAX(profile->peak_bytes[index], counters.live_bytes);
+  return counters;
+}
+
 static void add_record(const gt_profile *profile, uint32_t index, json_t *report) {
   const gt_record *record = &profile->records[index];
   gt_call_names names = names_of(profile, index);
-  gt_counters counters = {record->token,
-                          profile->counts[index],
-                          profile->frees[index],
-                          profile->failed[index],
-                          profile->live_bytes[index],
-                          MAX(profile->peak_bytes[index], profile->live_bytes[index])};
+  gt_counters counters = counters_of(profile, index);
+  if (!counters.allocations && !counters.failed)
+    return;
   if (record->kind == GT_RECORD_TYPE)
     gt_add_type_row(report, index ? &names : NULL, &counters);
   else if (record->kind == GT_RECORD_SITE)
@@ -134,9 +144,10 @@ static void add_sites_to_types(gt_profile *profile) {
     if (profile->records[site].kind != GT_RECORD_SITE)
       continue;
     uint32_t type = profile->records[site].parent % GT_PROFILE_RECORDS;
-    profile->counts[type] += profile->counts[site];
-    profile->frees[type] += profile->frees[site];
-    profile->failed[type] += profile->failed[site];
+    gt_counters counters = counters_of(profile, site);
+    profile->stripes[0].allocations[type] += counters.allocations;
+    profile->stripes[0].frees[type] += counters.frees;
+    profile->failed[type] += counters.failed;
   }
 }
 
@@ -146,8 +157,7 @@ static bool add_records(const gt_heap_view *view, json_t *report) {
     return false;
   add_sites_to_types(profile);
   for (uint32_t index = 0; index < GT_PROFILE_RECORDS; index++)
-    if (profile->counts[index] || profile->failed[index])
-      add_record(profile, index, report);
+    add_record(profile, index, report);
   return true;
 }
 
