@@ -2,6 +2,8 @@
 #ifndef GPUTOKEN_TARGETS_TARGET_H
 #define GPUTOKEN_TARGETS_TARGET_H
 
+#include "patterns.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -189,8 +191,6 @@ extern const gt_target gt_target_amdgpu, gt_target_nvptx, gt_target_spirv, gt_ta
 const gt_target *gt_find_target(const char *triple);
 const gt_allocator *gt_find_allocator(const gt_target *target, const char *name);
 
-/* Whether a name matches one of some patterns with * and ?, which stand between spaces. */
-bool gt_matches_any(const char *patterns, const char *name);
 /* By its name without the overloaded types; NULL if it has no row. */
 const gt_intrinsics *gt_find_intrinsic(const gt_facts *facts, const char *name);
 const gt_shuffle *gt_find_shuffle(const gt_facts *facts, const char *name);

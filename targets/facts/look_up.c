@@ -1,16 +1,7 @@
 #include "targets/target.h"
 
 #include <fnmatch.h>
-#include <stdio.h>
 #include <string.h>
-
-bool gt_matches_any(const char *patterns, const char *name) {
-  char pattern[64];
-  for (int length = 0; sscanf(patterns, "%63s%n", pattern, &length) == 1; patterns += length)
-    if (fnmatch(pattern, name, 0) == 0)
-      return true;
-  return false;
-}
 
 const gt_intrinsics *gt_find_intrinsic(const gt_facts *facts, const char *name) {
   size_t length = strlen(facts->intrinsic_prefix);

@@ -4,6 +4,7 @@ add_executable(gputoken-cli
   command_line.c
   commands.c
   compiler.c
+  compiler_names.c
   completion.c
   doctor.c
   find_compilers.c
@@ -38,6 +39,12 @@ add_subdirectory(nvcc)
 add_subdirectory(other_clang)
 if(GPUTOKEN_HIP)
   target_sources(gputoken-cli PRIVATE cc.c cuda_folder.c outputs.c refusals.c)
+  # See compiler_names.h.
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  foreach(name IN ITEMS gputoken-hipcc gputoken-nvcc)
+    file(CREATE_LINK gputoken ${PROJECT_BINARY_DIR}/bin/${name} SYMBOLIC)
+    install(FILES ${PROJECT_BINARY_DIR}/bin/${name} DESTINATION bin)
+  endforeach()
 endif()
 if(GPUTOKEN_SHADERS)
   add_subdirectory(shaders)

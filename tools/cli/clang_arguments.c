@@ -19,17 +19,9 @@ GPtrArray *gt_expand_arguments(const GPtrArray *command) {
   return arguments;
 }
 
-bool gt_matches(const char *word, const char *patterns) {
-  g_auto(GStrv) each = g_strsplit(patterns, " ", -1);
-  for (char **pattern = each; *pattern; pattern++)
-    if (**pattern && g_pattern_match_simple(*pattern, word))
-      return true;
-  return false;
-}
-
 bool gt_has_argument(const GPtrArray *arguments, const char *patterns) {
   for (unsigned i = 0; i < arguments->len; i++)
-    if (gt_matches(arguments->pdata[i], patterns))
+    if (gt_matches_any(patterns, arguments->pdata[i]))
       return true;
   return false;
 }
@@ -49,7 +41,7 @@ const char *gt_argument_value(const GPtrArray *arguments, const char *option, co
 void gt_add_options(GPtrArray *command, const GPtrArray *options) {
   /* A launcher may have a "--" too, but options follow that one. */
   unsigned at = command->len;
-  for (unsigned i = command->len - 1; i && !gt_matches(command->pdata[i], "-c -o --?*"); i--)
+  for (unsigned i = command->len - 1; i && !gt_matches_any("-c -o --?*", command->pdata[i]); i--)
     if (g_str_equal(command->pdata[i], "--"))
       at = i;
   for (unsigned i = 0; i < options->len; i++)
@@ -60,7 +52,8 @@ bool gt_is_device_compile(const GPtrArray *step) {
   const char *triple = gt_argument_value(step, "-triple", "-triple=");
   if (!triple || !gt_has_argument(step, "-cc1 -fc1"))
     return false;
-  return gt_find_target(triple)->is_device || gt_matches(triple, "amd*-amdhsa* amdgpu* r600*") ||
+  return gt_find_target(triple)->is_device ||
+         gt_matches_any("amd*-amdhsa* amdgpu* r600*", triple) ||
          gt_has_argument(step, "-fcuda-is-device -fopenmp-is-*device -fsycl-is-device");
 }
 

@@ -2,14 +2,15 @@
 #ifndef GPUTOKEN_CLI_CLANG_ARGUMENTS_H
 #define GPUTOKEN_CLI_CLANG_ARGUMENTS_H
 
+#include "targets/patterns.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
 /* The arguments after the compiler's name, with response files read in. */
 GPtrArray *gt_expand_arguments(const GPtrArray *command);
 
-/* Each takes patterns with * and ?, separated by spaces. */
-bool gt_matches(const char *word, const char *patterns);
+/* Whether gt_matches_any holds for one of them. */
 bool gt_has_argument(const GPtrArray *arguments, const char *patterns);
 /* The value of the last "OPTION VALUE" or "JOINEDVALUE"; NULL if there is none. */
 const char *gt_argument_value(const GPtrArray *arguments, const char *option, const char *joined);

@@ -6,8 +6,8 @@
 
 static unsigned index_of_compiler(const GPtrArray *command) {
   unsigned at = 0;
-  while (at + 1 < command->len && gt_matches(basename(command->pdata[at]), LAUNCHERS) &&
-         !gt_matches(command->pdata[at + 1], "-* *=*"))
+  while (at + 1 < command->len && gt_matches_any(LAUNCHERS, basename(command->pdata[at])) &&
+         !gt_matches_any("-* *=*", command->pdata[at + 1]))
     at++;
   return at;
 }

@@ -8,23 +8,38 @@
 
 #define NAMES "clang++ clang++-? clang++-?? amdclang++ hipcc nvcc"
 
-GPtrArray *gt_find_compilers(void) {
+static char **folders_of_compilers(void) {
   g_autofree char *rocm = gt_rocm_folder();
   const char *path = g_getenv("PATH");
   g_autofree char *all = g_strdup_printf("%s:%s:%s/bin:%s/llvm/bin:/usr/local/cuda/bin",
                                          path ? path : "", GPUTOKEN_LLVM_TOOLS, rocm, rocm);
-  g_auto(GStrv) folders = g_strsplit(all, ":", -1);
+  return g_strsplit(all, ":", -1);
+}
+
+char *gt_find_compiler(const char *name) {
+  g_auto(GStrv) folders = folders_of_compilers();
+  for (char **folder = folders; *folder; folder++) {
+    g_autofree char *file = g_build_filename(**folder ? *folder : ".", name, NULL);
+    char *program = g_find_program_in_path(file);
+    if (program)
+      return program;
+  }
+  return NULL;
+}
+
+GPtrArray *gt_find_compilers(void) {
+  g_auto(GStrv) folders = folders_of_compilers();
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
   GPtrArray *compilers = gt_new_arguments();
   for (char **folder = folders; *folder; folder++) {
     g_autoptr(GPtrArray) files = gt_list_folder(*folder);
     for (unsigned i = 0; i < files->len; i++) {
       const char *file = files->pdata[i];
-      if (!gt_matches(basename(file), NAMES) || !g_file_test(file, G_FILE_TEST_IS_EXECUTABLE))
+      if (!gt_matches_any(NAMES, basename(file)) || !g_file_test(file, G_FILE_TEST_IS_EXECUTABLE))
         continue;
       char *program = realpath(file, NULL);
       /* ccache has a folder of links to itself, named for the compilers that follow on PATH. */
-      if (program && g_hash_table_add(seen, program) && !gt_matches(program, "*/ccache"))
+      if (program && g_hash_table_add(seen, program) && !gt_matches_any("*/ccache", program))
         gt_add_arguments(compilers, file, NULL);
     }
   }

@@ -67,6 +67,9 @@ static void print_man_command(const gt_command *command) {
 static void print_man_page(void) {
   static const char *const environment[][2] = {
       {"GPUTOKEN_OPTIONS", "pass options for the plugin, and defaults for cc, dxc and run"},
+      {"GPUTOKEN_NVCC, GPUTOKEN_HIPCC",
+       "the compilers that gputoken-nvcc and gputoken-hipcc run; those programs are 'gputoken cc "
+       "nvcc' and 'gputoken cc hipcc' under one name"},
       {"GPUTOKEN_REPORT", "the file or folder for a profiled program's report; "
                           "%h is the host, %p the process and %r its rank"},
       {"GPUTOKEN_QUIET", "if set, that program does not print the report too"},

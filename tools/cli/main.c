@@ -1,4 +1,5 @@
 #include "cli.h"
+#include "compiler_names.h"
 #include "nvcc/nvcc.h"
 #include "other_clang/link_tools.h"
 #include "other_clang/step.h"
@@ -27,8 +28,20 @@ static int run_command(gt_invocation *invocation, int count, char **arguments) {
   return status < 0 ? invocation->command->run(invocation) : status;
 }
 
-/* Under another name, gputoken is one step of some compiler's work. */
+static int run_as_compiler(gt_invocation *invocation, const gt_compiler_name *name,
+                           char **arguments) {
+  g_autoptr(GPtrArray) command = gt_cc_command_for(invocation, name);
+  if (!command)
+    return GT_EXIT_USAGE;
+  gt_add_all(command, arguments);
+  return run_command(invocation, (int)command->len, (char **)command->pdata);
+}
+
+/* Under another name, gputoken is a compiler, or one step of some compiler's work. */
 static int run_by_name(gt_invocation *invocation, int count, char **arguments) {
+  const gt_compiler_name *compiler = gt_find_compiler_name(basename(arguments[0]));
+  if (compiler)
+    return run_as_compiler(invocation, compiler, arguments + 1);
   if (strcmp(basename(arguments[0]), "cicc") == 0)
     return gt_run_as_cicc(invocation, arguments + 1);
   if (strcmp(basename(arguments[0]), GT_BUNDLER) == 0)

@@ -86,7 +86,7 @@ bool gt_check_outputs(gt_invocation *invocation, const gt_compiler *compiler,
     return check_output(invocation, compiler, given, output ? output : "a.out");
   bool passed = true;
   for (unsigned i = 0; i < given->len && gt_has_argument(given, "-c"); i++) {
-    if (!gt_matches(given->pdata[i], GT_SOURCES))
+    if (!gt_matches_any(GT_SOURCES, given->pdata[i]))
       continue;
     const char *name = basename(given->pdata[i]);
     g_autofree char *object = g_strdup_printf("%.*s.o", (int)(strrchr(name, '.') - name), name);

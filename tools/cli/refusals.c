@@ -38,17 +38,19 @@ static bool check_triples(gt_invocation *invocation, const gt_compiler *compiler
   return true;
 }
 
-/* Clang runs no pass on code for amdgcnspirv. Beside code for a GPU, it is only a fallback. */
+/* Clang runs no pass on code for amdgcnspirv. Beside code for a GPU it is only a fallback, and such
+ * builds worked in 0.1.0, so they may not fail. The host library says when the fallback runs. */
 static bool check_portable_code(gt_invocation *invocation, const gt_compiler *compiler,
                                 const GPtrArray *given) {
   if (!gt_plans(compiler, "spirv64-amd-amdhsa") &&
       !gt_has_argument(given, "--offload-arch=*amdgcnspirv*"))
     return true;
   bool has_gpu = gt_plans(compiler, "gfx*") || gt_has_argument(given, "--offload-arch=*gfx*");
-  gt_report(&invocation->diagnostics,
-            (gputoken_diagnostic){.severity = has_gpu ? GPUTOKEN_WARNING : GPUTOKEN_ERROR},
-            "the code for amdgcnspirv keeps ROCm's malloc, since gputoken has no heap for SPIR-V; "
-            "name each GPU with --offload-arch");
+  gt_report(
+      &invocation->diagnostics,
+      (gputoken_diagnostic){.severity = has_gpu ? GPUTOKEN_WARNING : GPUTOKEN_ERROR},
+      "the code for amdgcnspirv keeps ROCm's malloc and gets no checks, since gputoken has no "
+      "heap for SPIR-V; name each GPU with --offload-arch");
   return has_gpu;
 }
 
@@ -115,7 +117,7 @@ static bool check_openmp_report(gt_invocation *invocation, const gt_compiler *co
 /* GCC takes such a file for the linker's, and with -c it exits with 0. */
 static bool names_device_source(const GPtrArray *given) {
   const char *language = gt_argument_value(given, "-x", "-x");
-  return language ? gt_matches(language, "hip cuda cu") : gt_has_argument(given, "*.hip *.cu");
+  return language ? gt_matches_any("hip cuda cu", language) : gt_has_argument(given, "*.hip *.cu");
 }
 
 bool gt_can_instrument(gt_invocation *invocation, const gt_compiler *compiler,

@@ -69,9 +69,9 @@ static GPtrArray *command_without(const gt_cc1 *cc1, const char *program, const 
   gt_add_arguments(command, program, NULL);
   for (unsigned i = 0; i < cc1->options->len; i++) {
     const char *word = cc1->options->pdata[i];
-    if (gt_matches(word, pairs))
+    if (gt_matches_any(pairs, word))
       i++;
-    else if (!gt_matches(word, flags))
+    else if (!gt_matches_any(flags, word))
       gt_add_arguments(command, word, NULL);
   }
   return command;
@@ -97,7 +97,7 @@ void gt_find_unknown_options(gt_invocation *invocation, gt_cc1 *cc1) {
                                              G_REGEX_RAW | G_REGEX_MULTILINE, 0);
   for (unsigned i = 1; i < g_strv_length(parts); i += 2) {
     gt_add_arguments(cc1->unknown, parts[i], NULL);
-    if (!gt_matches(parts[i], RETIRED))
+    if (!gt_matches_any(RETIRED, parts[i]))
       GT_SAY(invocation, WARNING,
              "Clang %d generates the code and does not know '%s', so only the front end saw it",
              GPUTOKEN_LLVM_MAJOR, parts[i]);
