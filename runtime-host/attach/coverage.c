@@ -54,6 +54,8 @@ void gt_note_added_code(const gt_code *code) { module_at(code->symbol)->added_co
 
 void gt_note_foreign_code(void) { module_at(NULL)->has_plain_code = true; }
 
+void gt_note_portable_code(const gt_code *code) { module_at(code->symbol)->skips_accesses = true; }
+
 void gt_note_coverage(const gt_code *code, uint32_t needs) {
   gt_add_buffer_needs(needs);
   executable_is_profiled |= needs & GT_NEEDS_PROFILE && gt_is_in_executable(code->symbol);

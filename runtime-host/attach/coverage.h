@@ -13,6 +13,8 @@ void gt_note_kernels(const void *handle, const char *name);
 void gt_note_added_code(const gt_code *code);
 /* For a code object that was loaded by a call, and has no descriptor of ours. */
 void gt_note_foreign_code(void);
+/* For code for amdgcnspirv, on which no pass has run. */
+void gt_note_portable_code(const gt_code *code);
 /* Notes what a code object was built with. */
 void gt_note_coverage(const gt_code *code, uint32_t needs);
 

@@ -62,12 +62,25 @@ static hipError_t tell_of_early_requests(const gt_device *device, uint64_t addre
   return hipSuccess;
 }
 
+/* HIP found no code for this GPU, and took the copy for amdgcnspirv. See gputoken/prelude.h. */
+static void tell_of_portable_code(gt_device *device, const gt_code *code) {
+  gt_note_portable_code(code);
+  if (!device->runs_portable_code)
+    fprintf(stderr,
+            "gputoken: warning: device %d runs code for amdgcnspirv, which has no tokens, no heap "
+            "of gputoken's and no checks; name this GPU with --offload-arch\n",
+            device->link.context.device);
+  device->runs_portable_code = true;
+}
+
 static hipError_t add_descriptor(gt_device *device, const gt_code *code, char *address) {
   /* Every layout's descriptor starts with these. */
   gt_descriptor start;
   GT_TRY(gt_read(&device->link, &start, (uintptr_t)address, offsetof(gt_descriptor, format)));
-  if (!start.layout) /* it has no heap; see gputoken/prelude.h */
+  if (!start.layout) {
+    tell_of_portable_code(device, code);
     return hipSuccess;
+  }
   FOR_HEAPS (heap, device) {
     if (heap->layout->number != start.layout)
       continue;

@@ -16,8 +16,9 @@ typedef struct gt_device {
   uint64_t limit; /* from hipDeviceSetLimit, or 0 */
 
   struct gt_attachment *attachments;
-  unsigned last_serial; /* of the code objects that have been looked up here */
-  bool needs_update;    /* some descriptor may not point at its heap */
+  unsigned last_serial;    /* of the code objects that have been looked up here */
+  bool needs_update;       /* some descriptor may not point at its heap */
+  bool runs_portable_code; /* and the user has been told */
 
   gt_tally *tally;           /* in device memory */
   uint64_t tally_allocation; /* which tells whether the context has been reset since */
