@@ -35,6 +35,8 @@ bool gt_lanes_may_part(gt_uniformity *uniformity, LLVMValueRef instruction);
 /* memory.cpp */
 
 bool gt_may_read_memory(LLVMValueRef instruction);
+/* Unlike a side effect, this is not found in each call that lacks `willreturn`, as DXIL's all do. */
+bool gt_may_write_memory(LLVMValueRef instruction);
 /* Which of the program's memory a call may read, by its attributes. */
 typedef enum gt_reads { GT_READS_NOTHING, GT_READS_ARGUMENTS, GT_READS_ANYTHING } gt_reads;
 gt_reads gt_reads_of(LLVMValueRef call);

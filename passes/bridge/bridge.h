@@ -64,6 +64,8 @@ typedef struct gt_offset {
 bool gt_offset_of(LLVMTargetDataRef layout, LLVMValueRef pointer, gt_offset *offset);
 LLVMValueRef gt_build_offset(LLVMBuilderRef builder, LLVMTargetDataRef layout, LLVMValueRef pointer,
                              LLVMTypeRef type);
+/* Moves an instruction and all after it to a new block, to which the old one branches. */
+LLVMBasicBlockRef gt_split_block(LLVMValueRef instruction);
 /* Puts an empty block before an instruction, which runs in the rare case that a condition is false.
  * Gives the branch that ends it. */
 LLVMValueRef gt_add_detour(LLVMValueRef condition, LLVMValueRef before);
@@ -149,10 +151,13 @@ typedef struct gt_debug_node {
 /* A type, a member or a scope. */
 gt_debug_node gt_describe(LLVMMetadataRef node);
 LLVMMetadataRef gt_debug_element(LLVMMetadataRef composite, unsigned index);
+/* The length that such an element of an array's type gives; 0 if it gives none. */
+uint64_t gt_debug_subrange_length(LLVMMetadataRef element);
 /* The type of the variable that is this value, or that lives at this address; or NULL. */
 LLVMMetadataRef gt_debug_type_of(LLVMValueRef value);
 LLVMMetadataRef gt_debug_type_at(LLVMValueRef address);
-/* The local variable that lives at this address, or NULL. */
+/* The local variable that lives at this address, or NULL. A parameter that only refers to it comes
+ * second. */
 LLVMMetadataRef gt_debug_variable_at(LLVMValueRef address);
 LLVMMetadataRef gt_debug_return_type(LLVMValueRef function);
 /* The DIFile of a function or a global variable; NULL for any other value. */

@@ -1,6 +1,7 @@
 #include "bridge.h"
 
 #include <llvm/BinaryFormat/Dwarf.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DebugProgramInstruction.h>
 #include <llvm/IR/GlobalVariable.h>
@@ -37,6 +38,12 @@ LLVMMetadataRef gt_debug_element(LLVMMetadataRef composite, unsigned index) {
   return wrap(unwrap<DICompositeType>(composite)->getElements()[index]);
 }
 
+uint64_t gt_debug_subrange_length(LLVMMetadataRef element) {
+  auto *Subrange = dyn_cast_or_null<DISubrange>(unwrap(element));
+  auto *Count = Subrange ? dyn_cast_if_present<ConstantInt *>(Subrange->getCount()) : nullptr;
+  return Count ? Count->getLimitedValue() : 0;
+}
+
 LLVMMetadataRef gt_debug_type_of(LLVMValueRef value) {
   SmallVector<DbgVariableRecord *> Records;
   findDbgValues(unwrap(value), Records);
@@ -62,8 +69,11 @@ LLVMMetadataRef gt_debug_type_at(LLVMValueRef address) {
 }
 
 LLVMMetadataRef gt_debug_variable_at(LLVMValueRef address) {
-  auto Records = findDVRDeclares(unwrap(address));
-  return Records.empty() ? nullptr : wrap(Records.front()->getVariable());
+  DILocalVariable *Found = nullptr;
+  for (DbgVariableRecord *Record : findDVRDeclares(unwrap(address)))
+    if (!Found || Found->isParameter())
+      Found = Record->getVariable();
+  return wrap(Found);
 }
 
 LLVMMetadataRef gt_debug_return_type(LLVMValueRef function) {

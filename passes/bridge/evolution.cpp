@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -14,6 +15,14 @@ using namespace llvm;
 DEFINE_SIMPLE_CONVERSION_FUNCTIONS(LoopInfo, gt_loops *)
 DEFINE_SIMPLE_CONVERSION_FUNCTIONS(Loop, gt_loop *)
 
+static LazyValueInfo knownValues(Function &F, AssumptionCache &Assumptions) {
+#if LLVM_VERSION_MAJOR >= 23
+  return {&F, &Assumptions};
+#else
+  return {&Assumptions, &F.getDataLayout()};
+#endif
+}
+
 struct gt_evolution {
   TargetLibraryInfoImpl Functions;
   TargetLibraryInfo Library;
@@ -21,10 +30,12 @@ struct gt_evolution {
   DominatorTree Dominators;
   LoopInfo Loops;
   ScalarEvolution Scalars;
+  LazyValueInfo Values;
 
   explicit gt_evolution(Function &F)
       : Functions(F.getParent()->getTargetTriple()), Library(Functions), Assumptions(F),
-        Dominators(F), Loops(Dominators), Scalars(F, Library, Assumptions, Dominators, Loops) {}
+        Dominators(F), Loops(Dominators), Scalars(F, Library, Assumptions, Dominators, Loops),
+        Values(knownValues(F, Assumptions)) {}
 };
 
 gt_evolution *gt_evolution_create(LLVMValueRef function) {
@@ -45,6 +56,25 @@ LLVMValueRef gt_latest_before_both(gt_evolution *evolution, LLVMValueRef a, LLVM
 LLVMValueRef gt_loop_entry(gt_loop *loop) {
   BasicBlock *Preheader = unwrap(loop)->getLoopPreheader();
   return Preheader ? wrap(Preheader->getTerminator()) : nullptr;
+}
+
+LLVMValueRef gt_before_loop(gt_evolution *evolution, LLVMValueRef instruction) {
+  Loop *Around = evolution->Loops.getLoopFor(unwrap<Instruction>(instruction)->getParent());
+  if (!Around)
+    return nullptr;
+  return wrap(evolution->Dominators[Around->getHeader()]->getIDom()->getBlock()->getTerminator());
+}
+
+gt_range gt_known_range(gt_evolution *evolution, LLVMValueRef value, LLVMValueRef instruction) {
+  ScalarEvolution &Scalars = evolution->Scalars;
+  Value *V = unwrap(value);
+  ConstantRange Range =
+      evolution->Values.getConstantRange(V, unwrap<Instruction>(instruction), false);
+  if (isa<PHINode>(V))
+    Range = Range.intersectWith(Scalars.getSignedRange(Scalars.getSCEV(V)), ConstantRange::Signed);
+  if (Range.isEmptySet())
+    Range = ConstantRange::getFull(Range.getBitWidth());
+  return {Range.getSignedMin().getSExtValue(), Range.getSignedMax().getSExtValue()};
 }
 
 bool gt_distance(gt_evolution *evolution, LLVMValueRef from, LLVMValueRef to, int64_t *bytes) {

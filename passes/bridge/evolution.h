@@ -1,4 +1,4 @@
-/* What LLVM knows of how a function's addresses change: its dominators, loops and scalar evolution.
+/* What LLVM knows of how a function's values change: its dominators, loops, ranges and scalar evolution.
  * Instructions may be added while these exist, but blocks and branches must stay as they are. */
 #ifndef GPUTOKEN_PASSES_BRIDGE_EVOLUTION_H
 #define GPUTOKEN_PASSES_BRIDGE_EVOLUTION_H
@@ -20,6 +20,15 @@ bool gt_is_available(gt_evolution *evolution, LLVMValueRef value, LLVMValueRef i
 LLVMValueRef gt_latest_before_both(gt_evolution *evolution, LLVMValueRef a, LLVMValueRef b);
 /* The branch by which a loop is entered, if it does nothing else; otherwise NULL. */
 LLVMValueRef gt_loop_entry(gt_loop *loop);
+/* The last instruction that all paths run before the innermost loop around this one; or NULL. */
+LLVMValueRef gt_before_loop(gt_evolution *evolution, LLVMValueRef instruction);
+
+/* Both ends are included, and signed. */
+typedef struct gt_range {
+  int64_t least, most;
+} gt_range;
+/* What the branches and the loops around an instruction say of an integer of at most 64 bits. */
+gt_range gt_known_range(gt_evolution *evolution, LLVMValueRef value, LLVMValueRef instruction);
 
 /* Whether `to` always lies a constant number of bytes after `from`. */
 bool gt_distance(gt_evolution *evolution, LLVMValueRef from, LLVMValueRef to, int64_t *bytes);

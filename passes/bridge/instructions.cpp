@@ -49,6 +49,11 @@ LLVMValueRef gt_build_offset(LLVMBuilderRef builder, LLVMTargetDataRef layout, L
   return wrap(Sum);
 }
 
+LLVMBasicBlockRef gt_split_block(LLVMValueRef instruction) {
+  auto *First = unwrap<Instruction>(instruction);
+  return wrap(First->getParent()->splitBasicBlock(First));
+}
+
 void gt_split_if_else(LLVMValueRef condition, LLVMValueRef before, LLVMValueRef ends[2]) {
   Instruction *Then = nullptr;
   Instruction *Else = nullptr;

@@ -14,6 +14,10 @@ bool gt_may_read_memory(LLVMValueRef instruction) {
   return unwrap<Instruction>(instruction)->mayReadFromMemory();
 }
 
+bool gt_may_write_memory(LLVMValueRef instruction) {
+  return unwrap<Instruction>(instruction)->mayWriteToMemory();
+}
+
 gt_reads gt_reads_of(LLVMValueRef call) {
   MemoryEffects Effects = unwrap<CallBase>(call)->getMemoryEffects();
   if (isRefSet(Effects.getModRef(IRMemLocation::Other)))

@@ -2,7 +2,6 @@ target_sources(gputoken-dxil PRIVATE
   addresses.c
   bits.c
   bounds.c
-  bridge.cpp
   buffer.c
   checks.c
   early_depth.c

@@ -21,7 +21,7 @@ static unsigned doubtful_dimensions(const gt_dx_pass *pass, LLVMValueRef instruc
   unsigned doubtful = 0;
   for (unsigned i = 0; i < bounds->count; i++) {
     int64_t most = gt_dx_constant(bounds->sizes[i]) - 1 - bounds->reach;
-    if (most < 0 || !gt_dx_is_at_most(pass->analyses, bounds->indices[i], instruction, most))
+    if (most < 0 || !gt_dx_is_at_most(pass->evolution, bounds->indices[i], instruction, most))
       doubtful |= 1U << i;
   }
   return doubtful;

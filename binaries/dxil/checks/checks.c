@@ -78,7 +78,7 @@ static GPtrArray *own_instructions(const gt_dx_pass *pass, LLVMValueRef function
 static void survey_function(gt_dx_pass *pass, gt_dx_shared *shared, const GArray *root_descriptors,
                             LLVMValueRef function) {
   gt_dx_mark_thread_ranges(pass->shader, function);
-  pass->analyses = gt_analyses_create(function);
+  pass->evolution = gt_evolution_create(function);
   g_auto(gt_dx_resource_survey) resources = gt_dx_start_resource_survey(pass, root_descriptors);
   g_autoptr(GPtrArray) instructions = own_instructions(pass, function);
   for (unsigned i = 0; i < instructions->len; i++) {
@@ -91,7 +91,7 @@ static void survey_function(gt_dx_pass *pass, gt_dx_shared *shared, const GArray
       gt_dx_survey_nans(pass, instruction);
     pass->stretch += may_end_thread(instruction) || LLVMIsATerminatorInst(instruction);
   }
-  gt_analyses_dispose(g_steal_pointer(&pass->analyses));
+  gt_evolution_dispose(g_steal_pointer(&pass->evolution));
   gt_dx_unmark_thread_ranges(function);
 }
 

@@ -1,6 +1,5 @@
 #include "emitter.h"
 
-#include "bridge.h"
 #include "buffer.h"
 #include "operations.h"
 

@@ -75,7 +75,7 @@ static bool is_repeatable(LLVMValueRef value) {
 /* An index into an array of resources may be valid only where the shader uses it. So the handle of
  * an element is never made earlier than the shader makes it. */
 static bool can_have_at(const gt_dx_pass *pass, LLVMValueRef handle, LLVMValueRef place) {
-  if (gt_dominates(pass->analyses, handle, place))
+  if (gt_is_available(pass->evolution, handle, place))
     return true;
   if (!is_repeatable(handle))
     return false;
@@ -88,7 +88,7 @@ static bool can_have_at(const gt_dx_pass *pass, LLVMValueRef handle, LLVMValueRe
 }
 
 static LLVMValueRef have_at(const gt_dx_pass *pass, LLVMValueRef handle, LLVMValueRef place) {
-  if (gt_dominates(pass->analyses, handle, place))
+  if (gt_is_available(pass->evolution, handle, place))
     return handle;
   LLVMValueRef copy = LLVMInstructionClone(handle);
   if (gt_dx_wraps_handle(handle))
@@ -105,7 +105,7 @@ static bool has_levels(gt_dx_shape shape) {
 /* Gives a place before all the loops that the handle allows. */
 static LLVMValueRef outside_loops(const gt_dx_pass *pass, LLVMValueRef handle, LLVMValueRef place) {
   for (LLVMValueRef earlier;
-       (earlier = gt_before_loop(pass->analyses, place)) && can_have_at(pass, handle, earlier);)
+       (earlier = gt_before_loop(pass->evolution, place)) && can_have_at(pass, handle, earlier);)
     place = earlier;
   return place;
 }
@@ -125,19 +125,19 @@ static LLVMValueRef ask(const gt_dx_pass *pass, LLVMValueRef access, gt_dx_shape
 
 /* Moves a query up, if need be, to where the paths to its earlier accesses and to this one part. */
 static bool make_serve(const gt_dx_pass *pass, const query *q, LLVMValueRef access) {
-  if (gt_dominates(pass->analyses, q->call, access))
+  if (gt_is_available(pass->evolution, q->call, access))
     return true;
   LLVMValueRef handle = LLVMGetOperand(q->call, GT_DX_HANDLE);
-  LLVMValueRef place = gt_common_dominator(pass->analyses, q->call, access);
+  LLVMValueRef place = gt_latest_before_both(pass->evolution, q->call, access);
   if (place == q->call || !can_have_at(pass, handle, place))
     return false;
   place = outside_loops(pass, handle, place);
   gt_dx_emit_before(pass->emitter, place);
   LLVMSetOperand(q->call, GT_DX_HANDLE, have_at(pass, handle, place));
-  gt_move_before(q->call, place);
+  gt_move_instruction(q->call, place);
   for (unsigned i = 0; i < DIMENSIONS; i++)
     if (q->components[i])
-      gt_move_before(q->components[i], place);
+      gt_move_instruction(q->components[i], place);
   return true;
 }
 

@@ -209,9 +209,9 @@ static void write_skip(const gt_dx_pass *pass, LLVMValueRef access, LLVMValueRef
   emitter->code.begin_if(&emitter->code, (gt_value){is_safe});
   LLVMValueRef end = emitter->next;
   emitter->code.end_if(&emitter->code);
-  gt_move_before(access, end);
+  gt_move_instruction(access, end);
   for (unsigned i = 0; i < results->len; i++)
-    gt_move_before(results->pdata[i], end);
+    gt_move_instruction(results->pdata[i], end);
   LLVMBasicBlockRef rest = LLVMGetSuccessor(end, 0);
   for (unsigned i = 0; i < results->len; i++) {
     gt_build_before(emitter->builder, LLVMGetFirstInstruction(rest));

@@ -8,18 +8,18 @@
 #define GPUTOKEN_BINARIES_DXIL_CHECKS_PASS_H
 
 #include "binaries/checks/sites.h"
-#include "bridge.h"
 #include "emitter.h"
 #include "operations.h"
+#include "passes/bridge/evolution.h"
 
 typedef struct gt_dx_pass {
   const gt_dx_shader *shader;
   gt_shader_checks *checks;
   gt_dx_emitter *emitter;
-  GHashTable *numbers;   /* of the shader's own instructions, from 1 */
-  gt_analyses *analyses; /* of the function that is being surveyed */
-  unsigned stretch;      /* counts stretches of code, which a thread that enters runs to the end */
-  GHashTable *compared;  /* from the GBytes of each check of bounds to its condition */
+  GHashTable *numbers;     /* of the shader's own instructions, from 1 */
+  gt_evolution *evolution; /* of the function that is being surveyed */
+  unsigned stretch;     /* counts stretches of code, which a thread that enters runs to the end */
+  GHashTable *compared; /* from the GBytes of each check of bounds to its condition */
 
   /* For pass.c. */
   GArray *failures, *skips;

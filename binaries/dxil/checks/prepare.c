@@ -1,6 +1,5 @@
 #include "prepare.h"
 
-#include "bridge.h"
 #include "operations.h"
 
 /* DXC may leave other code before a function's locals, and they must stay in its first block. */
@@ -10,7 +9,7 @@ static void gather_locals(LLVMValueRef function) {
     if (!LLVMIsAAllocaInst(instruction))
       first_other = first_other ? first_other : instruction;
     else if (first_other && LLVMIsAConstant(LLVMGetOperand(instruction, 0)))
-      gt_move_before(instruction, first_other);
+      gt_move_instruction(instruction, first_other);
   }
 }
 
@@ -27,7 +26,7 @@ static void put_stores_after(LLVMValueRef counts) {
     if (instruction == counts)
       break;
     if (stores_to_mesh(instruction))
-      gt_move_before(instruction, after);
+      gt_move_instruction(instruction, after);
   }
 }
 

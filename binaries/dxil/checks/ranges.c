@@ -70,7 +70,7 @@ static gt_range unsigned_minimum(gt_range a, gt_range b) {
 }
 
 typedef struct query {
-  gt_analyses *analyses;
+  gt_evolution *evolution;
   LLVMValueRef instruction;
   unsigned steps;
 } query;
@@ -127,7 +127,7 @@ static gt_range range_of_arithmetic(query q, LLVMValueRef at) {
 static gt_range range_of(query q, LLVMValueRef word) {
   if (!gt_is_integer(LLVMTypeOf(word)) || LLVMGetIntTypeWidth(LLVMTypeOf(word)) != 32)
     return any_word;
-  gt_range known = gt_known_range(q.analyses, word, q.instruction);
+  gt_range known = gt_known_range(q.evolution, word, q.instruction);
   gt_range computed = any_word;
   if (q.steps < MOST_STEPS && LLVMIsABinaryOperator(word))
     computed = range_of_arithmetic(q, word);
@@ -137,8 +137,8 @@ static gt_range range_of(query q, LLVMValueRef word) {
   return both.least <= both.most ? both : known;
 }
 
-bool gt_dx_is_at_most(gt_analyses *analyses, LLVMValueRef word, LLVMValueRef instruction,
+bool gt_dx_is_at_most(gt_evolution *evolution, LLVMValueRef word, LLVMValueRef instruction,
                       int64_t most) {
-  gt_range range = range_of((query){analyses, instruction}, word);
+  gt_range range = range_of((query){evolution, instruction}, word);
   return range.least >= 0 && range.most <= most;
 }

@@ -2,7 +2,7 @@
 #ifndef GPUTOKEN_BINARIES_DXIL_CHECKS_RANGES_H
 #define GPUTOKEN_BINARIES_DXIL_CHECKS_RANGES_H
 
-#include "bridge.h"
+#include "passes/bridge/evolution.h"
 #include "shader.h"
 
 /* Tells LLVM's analyses the range of each thread's number in its group, with metadata that DXIL
@@ -11,7 +11,7 @@ void gt_dx_mark_thread_ranges(const gt_dx_shader *shader, LLVMValueRef function)
 void gt_dx_unmark_thread_ranges(LLVMValueRef function);
 
 /* Whether a word is sure to be from 0 to `most` whenever an instruction runs. */
-bool gt_dx_is_at_most(gt_analyses *analyses, LLVMValueRef word, LLVMValueRef instruction,
+bool gt_dx_is_at_most(gt_evolution *evolution, LLVMValueRef word, LLVMValueRef instruction,
                       int64_t most);
 
 #endif

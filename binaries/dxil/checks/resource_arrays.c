@@ -43,7 +43,7 @@ static pick *make_safe(gt_dx_pass *pass, const gt_dx_view *view) {
   gt_dx_emit_before(emitter, view->origin);
   LLVMValueRef first = gt_dx_word(emitter, at.first);
   pick made = {at.first ? LLVMBuildSub(emitter->builder, given, first, "") : given};
-  if (gt_dx_is_at_most(pass->analyses, made.index, view->origin, (int64_t)count - 1)) {
+  if (gt_dx_is_at_most(pass->evolution, made.index, view->origin, (int64_t)count - 1)) {
     gt_note_proved(pass->checks);
     return NULL;
   }

@@ -4,6 +4,8 @@
 
 #include "passes/bridge/analysis.h"
 
+#include "passes/bridge/analysis.h"
+
 enum { MOST_VALUES = 256, MOST_STEPS_TO_CONDITION = 6 };
 
 typedef struct gate {
@@ -26,7 +28,7 @@ static bool has_no_effect(LLVMValueRef instruction) {
 
 /* DXC may have put the last steps of a condition after the read. They are then moved before it. */
 static bool have_before_read(const search *s, LLVMValueRef value, unsigned steps) {
-  if (gt_dominates(s->pass->analyses, value, s->read))
+  if (gt_is_available(s->pass->evolution, value, s->read))
     return true;
   if (value == s->read || steps == MOST_STEPS_TO_CONDITION || !has_no_effect(value) ||
       gt_may_read_memory(value) ||
@@ -35,7 +37,7 @@ static bool have_before_read(const search *s, LLVMValueRef value, unsigned steps
   for (int i = 0; i < LLVMGetNumOperands(value); i++)
     if (!have_before_read(s, LLVMGetOperand(value, (unsigned)i), steps + 1))
       return false;
-  gt_move_before(value, s->read);
+  gt_move_instruction(value, s->read);
   return true;
 }
 
@@ -81,7 +83,7 @@ static LLVMValueRef combine(const search *s, LLVMOpcode opcode, LLVMValueRef lef
   GT_FOR_USES (use, left) {
     LLVMValueRef user = LLVMGetUser(use);
     if (LLVMGetInstructionOpcode(user) == opcode && LLVMGetOperand(user, 1) == right &&
-        gt_dominates(s->pass->analyses, user, s->read))
+        gt_is_available(s->pass->evolution, user, s->read))
       return user;
   }
   return LLVMBuildBinOp(s->pass->emitter->builder, opcode, left, right, "");

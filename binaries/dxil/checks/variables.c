@@ -1,6 +1,5 @@
 #include "variables.h"
 
-#include "bridge.h"
 #include "passes/bridge/analysis.h"
 #include "passes/tokens/dwarf.h"
 
@@ -15,7 +14,7 @@ bool gt_dx_is_shared(LLVMValueRef pointer) {
 }
 
 const char *gt_dx_variable_name(LLVMValueRef variable) {
-  LLVMMetadataRef described = LLVMIsAAllocaInst(variable) ? gt_variable_in_local(variable) : NULL;
+  LLVMMetadataRef described = LLVMIsAAllocaInst(variable) ? gt_debug_variable_at(variable) : NULL;
   size_t length = 0;
   const char *name = described ? gt_variable_name(described, &length) : gt_name_of(variable);
   if (!described) {
@@ -88,7 +87,7 @@ static gt_dx_flattening read_debug_type(LLVMMetadataRef type, uint64_t scalars) 
     return flat;
   uint64_t elements = 1;
   for (unsigned i = 0; i < array.element_count; i++) {
-    uint64_t length = gt_subrange_length(gt_debug_element(type, i));
+    uint64_t length = gt_debug_subrange_length(gt_debug_element(type, i));
     elements *= length;
     if (i != 0)
       flat.inner_lengths[flat.count++] = (uint32_t)length;
