@@ -1,2 +1,2 @@
-add_library(gputoken-shader-checks STATIC floats.c layout.c record.c shadow.c sites.c)
+add_library(gputoken-shader-checks STATIC cases.c floats.c layout.c record.c shadow.c sites.c terms.c)
 target_link_libraries(gputoken-shader-checks PUBLIC gputoken-passes)

@@ -8,6 +8,7 @@ target_sources(gputoken-dxil PRIVATE
   emitter.c
   handles.c
   markers.c
+  model.c
   nans.c
   operations.c
   pass.c

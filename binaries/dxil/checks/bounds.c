@@ -1,5 +1,6 @@
 #include "bounds.h"
 
+#include "binaries/checks/cases.h"
 #include "ranges.h"
 #include "unused_reads.h"
 
@@ -15,13 +16,21 @@ void gt_dx_add_bound(gt_dx_bounds *bounds, LLVMValueRef index, LLVMValueRef size
   bounds->sizes[bounds->count++] = size;
 }
 
+static bool is_proved(gt_dx_pass *pass, LLVMValueRef index, LLVMValueRef instruction,
+                      uint32_t most) {
+  return gt_dx_is_at_most(pass->evolution, index, instruction, most) ||
+         gt_is_at_most_in_all_cases(
+             &pass->terms, gt_dx_term_of(pass->model, index),
+             gt_dx_way_to(pass->model, LLVMGetInstructionParent(instruction)), most);
+}
+
 /* A bit for each dimension whose index is not sure to be in range. */
-static unsigned doubtful_dimensions(const gt_dx_pass *pass, LLVMValueRef instruction,
+static unsigned doubtful_dimensions(gt_dx_pass *pass, LLVMValueRef instruction,
                                     const gt_dx_bounds *bounds) {
   unsigned doubtful = 0;
   for (unsigned i = 0; i < bounds->count; i++) {
     int64_t most = gt_dx_constant(bounds->sizes[i]) - 1 - bounds->reach;
-    if (most < 0 || !gt_dx_is_at_most(pass->evolution, bounds->indices[i], instruction, most))
+    if (most < 0 || !is_proved(pass, bounds->indices[i], instruction, (uint32_t)most))
       doubtful |= 1U << i;
   }
   return doubtful;

@@ -75,10 +75,20 @@ static GPtrArray *own_instructions(const gt_dx_pass *pass, LLVMValueRef function
   return instructions;
 }
 
+/* NULL for a function that is none. */
+static LLVMValueRef entry_point_of(const gt_dx_shader *shader, LLVMValueRef function) {
+  for (unsigned i = 0; i < shader->entry_points->len; i++)
+    if (gt_dx_field(shader->entry_points->pdata[i], GT_DX_FUNCTION) == function)
+      return shader->entry_points->pdata[i];
+  return NULL;
+}
+
 static void survey_function(gt_dx_pass *pass, gt_dx_shared *shared, const GArray *root_descriptors,
                             LLVMValueRef function) {
-  gt_dx_mark_thread_ranges(pass->shader, function);
+  LLVMValueRef entry_point = entry_point_of(pass->shader, function);
+  gt_dx_mark_thread_ranges(function, entry_point);
   pass->evolution = gt_evolution_create(function);
+  pass->model = gt_dx_model_new(&pass->terms, pass->evolution, function, entry_point);
   g_auto(gt_dx_resource_survey) resources = gt_dx_start_resource_survey(pass, root_descriptors);
   g_autoptr(GPtrArray) instructions = own_instructions(pass, function);
   for (unsigned i = 0; i < instructions->len; i++) {
@@ -91,6 +101,7 @@ static void survey_function(gt_dx_pass *pass, gt_dx_shared *shared, const GArray
       gt_dx_survey_nans(pass, instruction);
     pass->stretch += may_end_thread(instruction) || LLVMIsATerminatorInst(instruction);
   }
+  gt_dx_model_free(g_steal_pointer(&pass->model));
   gt_evolution_dispose(g_steal_pointer(&pass->evolution));
   gt_dx_unmark_thread_ranges(function);
 }

@@ -37,6 +37,7 @@ gt_dx_pass gt_dx_start_pass(gt_dx_emitter *emitter, gt_shader_checks *checks) {
                       .checks = checks,
                       .emitter = emitter,
                       .numbers = number_instructions(emitter->shader->module),
+                      .terms = gt_start_terms(),
                       .compared = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
                                                         (GDestroyNotify)g_bytes_unref, NULL),
                       .failures = g_array_new(false, false, sizeof(failure)),
@@ -45,6 +46,7 @@ gt_dx_pass gt_dx_start_pass(gt_dx_emitter *emitter, gt_shader_checks *checks) {
 
 void gt_dx_clear_pass(gt_dx_pass *pass) {
   g_hash_table_unref(pass->numbers);
+  gt_clear_terms(&pass->terms);
   g_hash_table_unref(pass->compared);
   g_array_unref(pass->failures);
   g_array_unref(pass->skips);

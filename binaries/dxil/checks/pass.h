@@ -9,6 +9,7 @@
 
 #include "binaries/checks/sites.h"
 #include "emitter.h"
+#include "model.h"
 #include "operations.h"
 #include "passes/bridge/evolution.h"
 
@@ -18,6 +19,8 @@ typedef struct gt_dx_pass {
   gt_dx_emitter *emitter;
   GHashTable *numbers;     /* of the shader's own instructions, from 1 */
   gt_evolution *evolution; /* of the function that is being surveyed */
+  gt_dx_model *model;      /* likewise */
+  gt_terms terms;
   unsigned stretch;     /* counts stretches of code, which a thread that enters runs to the end */
   GHashTable *compared; /* from the GBytes of each check of bounds to its condition */
 

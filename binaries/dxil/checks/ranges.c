@@ -24,13 +24,9 @@ static uint32_t threads_counted_by(LLVMValueRef call, LLVMValueRef entry_point) 
   return threads ? threads : MOST_THREADS;
 }
 
-void gt_dx_mark_thread_ranges(const gt_dx_shader *shader, LLVMValueRef function) {
-  LLVMContextRef context = LLVMGetModuleContext(shader->module);
+void gt_dx_mark_thread_ranges(LLVMValueRef function, LLVMValueRef entry_point) {
+  LLVMContextRef context = LLVMGetValueContext(function);
   LLVMTypeRef word = LLVMInt32TypeInContext(context);
-  LLVMValueRef entry_point = NULL;
-  for (unsigned i = 0; i < shader->entry_points->len; i++)
-    if (gt_dx_field(shader->entry_points->pdata[i], GT_DX_FUNCTION) == function)
-      entry_point = shader->entry_points->pdata[i];
   GT_FOR_CALLS (call, function) {
     if (!is_thread_number(gt_dx_opcode_of(call)) || LLVMTypeOf(call) != word)
       continue;

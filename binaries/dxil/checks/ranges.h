@@ -7,7 +7,7 @@
 
 /* Tells LLVM's analyses the range of each thread's number in its group, with metadata that DXIL
  * does not allow, and takes that back. */
-void gt_dx_mark_thread_ranges(const gt_dx_shader *shader, LLVMValueRef function);
+void gt_dx_mark_thread_ranges(LLVMValueRef function, LLVMValueRef entry_point);
 void gt_dx_unmark_thread_ranges(LLVMValueRef function);
 
 /* Whether a word is sure to be from 0 to `most` whenever an instruction runs. */

@@ -4,8 +4,6 @@
 
 #include "passes/bridge/analysis.h"
 
-#include "passes/bridge/analysis.h"
-
 enum { MOST_VALUES = 256, MOST_STEPS_TO_CONDITION = 6 };
 
 typedef struct gate {

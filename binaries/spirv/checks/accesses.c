@@ -175,7 +175,8 @@ static void check_component(const rewriter *r, const gt_spirv_instruction *at) {
   const gt_spirv_survey *survey = pass->survey;
   uint32_t index = at->words[at->length - 1];
   uint32_t count = gt_spirv_member_count(survey, gt_spirv_type_of(survey, at->words[3]));
-  if (!count || gt_spirv_range_at(survey, pass->entries, index, at).most < count)
+  if (!count || gt_spirv_range_at(survey, pass->entries, index, at).most < count ||
+      gt_spirv_is_below_in_all_cases(pass->model, index, count, at))
     return;
   gt_spirv_path *path = gt_spirv_new_path(pass, NULL);
   path->name = gt_spirv_vector_name(pass->source, at->words[3]);

@@ -59,8 +59,9 @@ static GArray *instrument(const gt_spirv_survey *survey, gt_spirv_source *source
   g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
   g_autoptr(GPtrArray) owned_paths = g_ptr_array_new_with_free_func(gt_spirv_path_free);
   g_autoptr(GHashTable) aliases = g_hash_table_new(NULL, NULL);
+  g_autoptr(gt_spirv_model) model = gt_spirv_model_new(survey, entries);
   gt_spirv_pass pass = {survey,   source, entries,   checks, added,       builder, &emitter,
-                        failures, 0,      recording, paths,  owned_paths, aliases};
+                        failures, 0,      recording, paths,  owned_paths, aliases, model};
   gt_spirv_check_accesses(&pass);
   gt_spirv_keep_early_tests(&pass);
   gt_spirv_add_source_extension(added, CHECKED_MARK);

@@ -15,7 +15,7 @@ const gt_spirv_instruction *gt_spirv_loop_merge_of(const gt_spirv_survey *survey
   return NULL;
 }
 
-static bool is_branch(const gt_spirv_instruction *at) {
+bool gt_spirv_is_branch(const gt_spirv_instruction *at) {
   return at->opcode == SpvOpBranch || at->opcode == SpvOpBranchConditional ||
          at->opcode == SpvOpSwitch;
 }
@@ -26,7 +26,7 @@ const gt_spirv_instruction *gt_spirv_only_way_into(const gt_spirv_survey *survey
   const gt_spirv_instruction *way = NULL;
   unsigned from_further_on = 0;
   GT_FOR_SPIRV_LIST (user, gt_spirv_users(survey, block)) {
-    if (!is_branch(user))
+    if (!gt_spirv_is_branch(user))
       continue;
     if (user > label)
       from_further_on++;

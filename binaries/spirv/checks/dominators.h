@@ -8,6 +8,7 @@
 uint32_t gt_spirv_first_block(const gt_spirv_survey *survey, uint32_t function);
 /* The block's OpLoopMerge; NULL unless it is a loop's header. */
 const gt_spirv_instruction *gt_spirv_loop_merge_of(const gt_spirv_survey *survey, uint32_t block);
+bool gt_spirv_is_branch(const gt_spirv_instruction *at);
 /* The one branch that enters a block, but for a loop's back edge; NULL if there are several. */
 const gt_spirv_instruction *gt_spirv_only_way_into(const gt_spirv_survey *survey, uint32_t block);
 /* An earlier block that dominates this one, though it may not be the nearest; 0 if none is known. */

@@ -4,6 +4,7 @@
 
 #include "entries.h"
 #include "failures.h"
+#include "model.h"
 #include "source.h"
 
 /* An index, or an image's coordinates, that could not be proved to be in range. It is tested where
@@ -42,6 +43,7 @@ typedef struct gt_spirv_pass {
   GHashTable *paths;     /* from a pointer or a handle */
   GPtrArray *owned_paths;
   GHashTable *aliases; /* from a storage buffer to the variable by which its size is asked */
+  gt_spirv_model *model;
 } gt_spirv_pass;
 
 #endif

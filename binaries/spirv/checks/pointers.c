@@ -246,7 +246,8 @@ static uint32_t zero_unless(const walk *w, uint32_t holds, uint32_t index) {
 static bool is_proved(const walk *w, uint32_t index) {
   gt_spirv_pass *pass = w->pass;
   gt_spirv_range range = gt_spirv_range_at(pass->survey, pass->entries, index, w->chain);
-  if (range.most >= gt_spirv_member_count(pass->survey, w->type))
+  uint32_t count = gt_spirv_member_count(pass->survey, w->type);
+  if (range.most >= count && !gt_spirv_is_below_in_all_cases(pass->model, index, count, w->chain))
     return false;
   if (range.least != range.most)
     gt_note_proved(pass->checks);
