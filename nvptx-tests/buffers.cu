@@ -33,6 +33,18 @@ int main() {
   assert(cudaMemcpy(cells, host, 3 * sizeof(Cell), cudaMemcpyHostToDevice) == cudaSuccess);
   // CHECK: [[@LINE+1]] overflow Cell
   assert(cudaMemcpy(cells, host, sizeof host, cudaMemcpyHostToDevice) == cudaErrorInvalidValue);
+
+  // The stand-in's array is plain memory, with no gaps between its rows.
+  Cell texels[4] = {{1}, {2}, {3}, {4}};
+  auto array = (cudaArray_t)texels;
+  const size_t row = sizeof(Cell);
+  assert(!cudaMemcpy2DFromArray(cells, row, array, 0, 0, row, 3, cudaMemcpyDeviceToDevice));
+  assert(!cudaMemcpy(host, cells, 3 * row, cudaMemcpyDeviceToHost) && host[2].values[0] == 3);
+  // CHECK: [[@LINE+1]] overflow Cell
+  assert(cudaMemcpy2DFromArray(cells, row, array, 0, 0, row, 4, cudaMemcpyDeviceToDevice));
+  // CHECK: [[@LINE+1]] overflow Cell
+  assert(cudaMemcpy2DToArray(array, 0, 0, cells, 3 * row, row, 2, cudaMemcpyDeviceToDevice));
+
   cudaFree(cells);
   // CHECK: [[@LINE+1]] use-after-free Cell
   assert(cudaMemcpy(host, cells, sizeof(Cell), cudaMemcpyDeviceToHost) == cudaErrorInvalidValue);

@@ -106,6 +106,20 @@ int cudaMemcpyAsync(void *to, const void *from, size_t size, int kind) {
 int cudaMemcpy(void *to, const void *from, size_t size, int kind) {
   return cudaMemcpyAsync(to, from, size, kind);
 }
+static int copy_rows(char *to, size_t to_pitch, const char *from, size_t from_pitch, size_t width,
+                     size_t height) {
+  for (size_t row = 0; row < height; row++)
+    memcpy(to + row * to_pitch, from + row * from_pitch, width);
+  return 0;
+}
+int cudaMemcpy2DToArray(char *array, size_t x, size_t y, const void *from, size_t pitch,
+                        size_t width, size_t height) {
+  return IN_CONTEXT(copy_rows(array + y * width + x, width, from, pitch, width, height));
+}
+int cudaMemcpy2DFromArray(void *to, size_t pitch, const char *array, size_t x, size_t y,
+                          size_t width, size_t height) {
+  return IN_CONTEXT(copy_rows(to, pitch, array + y * width + x, width, width, height));
+}
 int cudaMemsetAsync(void *to, int value, size_t size) {
   return IN_CONTEXT(driver()->check(to) ?: !memset(to, value, size));
 }
