@@ -1,6 +1,7 @@
 #include "accesses.h"
 
 #include "passes/bridge/analysis.h"
+#include "passes/bridge/evolution.h"
 
 enum { TARGET, SOURCE, LENGTH };
 
@@ -113,4 +114,16 @@ bool gt_loads_callee(LLVMValueRef instruction) {
     if (gt_strip_casts(LLVMGetOperand(user, i)) == gt_strip_casts(LLVMGetOperand(table, 0)))
       return true;
   return false;
+}
+
+static void list_instructions(LLVMBasicBlockRef block, void *list) {
+  GT_FOR_INSTRUCTIONS (instruction, block) {
+    g_ptr_array_add(list, instruction);
+  }
+}
+
+GPtrArray *gt_instructions_in_order(LLVMValueRef function) {
+  GPtrArray *instructions = g_ptr_array_new();
+  gt_visit_in_order(function, list_instructions, instructions);
+  return instructions;
 }

@@ -33,4 +33,7 @@ LLVMValueRef gt_stored_value(LLVMValueRef instruction);
 /* Whether a load fetches a virtual function, from a table that the compiler made. */
 bool gt_loads_callee(LLVMValueRef instruction);
 
+/* The instructions that can run, each after all that dominate it. */
+GPtrArray *gt_instructions_in_order(LLVMValueRef function);
+
 #endif

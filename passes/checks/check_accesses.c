@@ -3,7 +3,6 @@
 #include "events.h"
 #include "guards.h"
 #include "passes.h"
-#include "passes/bridge/evolution.h"
 #include "passes/heap/heap_module.h"
 #include "pins.h"
 #include "slots.h"
@@ -109,12 +108,6 @@ static void plan_instruction(plan *p, LLVMValueRef instruction) {
   }
 }
 
-static void list_instructions(LLVMBasicBlockRef block, void *list) {
-  GT_FOR_INSTRUCTIONS (instruction, block) {
-    g_ptr_array_add(list, instruction);
-  }
-}
-
 /* An alloca that a guard parted from the entry block would no longer be static. */
 static void gather_allocas(const gt_checker *c, LLVMValueRef function) {
   LLVMValueRef first_other = NULL;
@@ -135,9 +128,8 @@ static void prepare(const gt_checker *c, LLVMValueRef function) {
 
 static void check_function(const gt_checker *c, LLVMValueRef function, bool notes_events) {
   prepare(c, function);
-  g_autoptr(GPtrArray) instructions = g_ptr_array_new();
   gt_add_slots(c, function);
-  gt_visit_in_order(function, list_instructions, instructions);
+  g_autoptr(GPtrArray) instructions = gt_instructions_in_order(function);
   for (unsigned i = 0; notes_events && i < instructions->len; i++)
     gt_note_event(c, instructions->pdata[i]);
 

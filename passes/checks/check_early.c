@@ -2,7 +2,6 @@
  * a local or a constant, and takes small arrays apart. */
 #include "accesses.h"
 #include "passes.h"
-#include "passes/bridge/evolution.h"
 #include "passes/heap/heap_module.h"
 #include "passes/tokens/origins.h"
 #include "pins.h"
@@ -66,18 +65,13 @@ static void guard(const gt_checker *c, const gt_access *access, gt_variable *var
   LLVMAddIncoming(result, values, blocks, G_N_ELEMENTS(values));
 }
 
-static void list_accesses(LLVMBasicBlockRef block, void *list) {
-  GT_FOR_INSTRUCTIONS (instruction, block) {
-    if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
-      g_ptr_array_add(list, instruction);
-  }
-}
-
 static void guard_locals(const gt_checker *c, LLVMValueRef function) {
-  g_autoptr(GPtrArray) instructions = g_ptr_array_new();
-  gt_visit_in_order(function, list_accesses, instructions);
+  g_autoptr(GPtrArray) instructions = gt_instructions_in_order(function);
   for (unsigned i = 0; i < instructions->len; i++) {
-    gt_access access = gt_access_of(c, instructions->pdata[i]);
+    LLVMValueRef instruction = instructions->pdata[i];
+    if (!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction))
+      continue;
+    gt_access access = gt_access_of(c, instruction);
     gt_variable *variable = variable_at_risk(c, &access);
     if (variable && !gt_is_marked_checked(c, access.instruction))
       guard(c, &access, variable);

@@ -11,7 +11,7 @@
 
 #include "accesses.h"
 
-/* Takes an array of gt_access, in the order of gt_visit_in_order. */
+/* Takes an array of gt_access, in the order of gt_instructions_in_order. */
 void gt_guard_accesses(gt_tracer *t, const GArray *accesses);
 
 #endif
