@@ -66,7 +66,9 @@ static char *describe_cure(json_int_t bytes) {
 static void advise_on_full_heap(json_t *advice, const json_t *report, size_t index) {
   const json_t *heap = json_array_get(json_object_get(report, "heaps"), index);
   GT_AUTOFREE char *name = name_heap(report, index);
-  GT_AUTOFREE char *size = gt_format_bytes(gt_number_at(heap, "bytes"));
+  /* A checked heap is larger than was asked for, but runs out where that size would. */
+  const char *limit = json_object_get(heap, "asked_bytes") ? "asked_bytes" : "bytes";
+  GT_AUTOFREE char *size = gt_format_bytes(gt_number_at(heap, limit));
   json_int_t failed = gt_number_at(heap, "failed");
   json_int_t empty = gt_number_at(heap, "empty_slabs");
   bool alone = json_array_size(json_object_get(report, "heaps")) == 1;

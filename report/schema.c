@@ -77,6 +77,7 @@ static const gt_field partitions[] = {
 static const gt_field heaps[] = {
     {"device", GT_FIELD_TEXT, true},
     {"bytes", GT_FIELD_COUNT, true},
+    {"asked_bytes", GT_FIELD_COUNT},
     {"claimed_bytes", GT_FIELD_COUNT},
     {"empty_slabs", GT_FIELD_COUNT},
     {"wanted_bytes", GT_FIELD_COUNT},

@@ -32,9 +32,10 @@ char *gt_describe_heaps(const json_t *report) {
   const json_t *heaps = json_object_get(report, "heaps");
   GT_AUTOFREE char *claimed = gt_format_bytes(gt_total_of(report, "heaps", "claimed_bytes"));
   GT_AUTOFREE char *size = gt_format_bytes(gt_total_of(report, "heaps", "bytes"));
+  const json_t *first = json_array_get(heaps, 0);
   if (json_array_size(heaps) == 1)
-    return gt_format("Device heap on %s: %s of %s given to types",
-                     gt_text_at(json_array_get(heaps, 0), "device"), claimed, size);
+    return gt_format("Device heap on %s: %s of %s given to types", gt_text_at(first, "device"),
+                     gt_flag_at(first, "unread") ? "an unknown part" : claimed, size);
   return json_array_size(heaps) ? gt_format("%zu device heaps: %s of %s given to types",
                                             json_array_size(heaps), claimed, size)
                                 : gt_format("%s", "");

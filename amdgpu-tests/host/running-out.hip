@@ -19,6 +19,12 @@
 // REPORT: warning: the heap had no room for {{[0-9]+}} allocations of 'float'
 // REPORT: note: try at least --heap-size=[[SIZE]]: the failed requests fit
 //
+// A checked heap is larger, but it is the size that was asked for that runs out.
+// RUN: gputoken cc --simulate --heap-size=1M --checked -- --offload-arch=gfx90a -O2 %s -o checked
+// RUN: ends 1 ./checked floats fault && gputoken report report.json | FileCheck %s --check-prefix=LARGER
+// LARGER: Device heap on simulated gfx90a: an unknown part of 4.0 MiB given to types
+// LARGER: warning: the heap on simulated gfx90a, of 1.0 MiB, refused {{[0-9]+}} allocations
+//
 // The size is enough for few large blocks, many small ones, many kinds, and realloc.
 // RUN: for workload in floats tiles tiny kinds grown; do for size in 64K 1M; do \
 // RUN:   ends 0 env GPUTOKEN_HEAP_SIZE=$size ./plain $workload return && \

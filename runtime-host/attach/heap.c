@@ -105,6 +105,8 @@ json_t *gt_describe_heap(const gt_heap *heap, const char *device) {
                                         false, "empty_slabs", 0, "reuse",
                                         heap->needs & GT_REUSES_SLABS ? "when-full" : "never",
                                         "process", gt_json_from_bytes(process, strlen(process))));
+  if (heap->size != heap->region_size)
+    json_object_set_new(row, "asked_bytes", json_integer((json_int_t)heap->size));
   if (heap->lacks & GT_NEEDS_PROFILE)
     json_object_set_new(row, "unprofiled_code", json_true());
   if (heap->needs & GT_NEEDS_CHECKS)
