@@ -1,12 +1,9 @@
 #include "instrument.h"
 
+#include "edits.h"
 #include "heap.h"
+#include "julia.h"
 #include "registers.h"
-
-typedef struct edit {
-  gt_ptx_span span;
-  char *text;
-} edit;
 
 bool gt_is_ptx(const GString *text) {
   gt_ptx_word first = gt_ptx_start(text, "", &(gt_diagnostics){0}).next;
@@ -72,43 +69,18 @@ static gt_ptx_type *learn_types(const gt_ptx_module *module, const gt_ptx_reques
   return types;
 }
 
-static void add_edit(GArray *edits, gt_ptx_span span, char *text) {
-  g_array_append_vals(edits, &(edit){span, text}, 1);
-}
-
 static void delete_all(GArray *edits, const GArray *spans) {
   for (unsigned i = 0; i < spans->len; i++)
-    add_edit(edits, g_array_index(spans, gt_ptx_span, i), NULL);
+    gt_ptx_replace(edits, g_array_index(spans, gt_ptx_span, i), NULL);
 }
 
 static void hold_kernels(GArray *edits, const gt_ptx_module *module, bool may_be_linked) {
   g_autoptr(GPtrArray) kernels = gt_ptx_kernels_to_hold(module, may_be_linked);
   for (unsigned i = 0; i < kernels->len; i++) {
     const gt_ptx_function *kernel = kernels->pdata[i];
-    add_edit(edits, (gt_ptx_span){kernel->body, kernel->body},
-             g_strdup_printf(" .maxnreg %s\n", gt_target_nvptx.registers.limit));
+    gt_ptx_insert(edits, kernel->body,
+                  g_strdup_printf(" .maxnreg %s\n", gt_target_nvptx.registers.limit));
   }
-}
-
-static int compare_edits(const void *first, const void *second) {
-  const edit *a = first;
-  const edit *b = second;
-  return (a->span.start > b->span.start) - (a->span.start < b->span.start);
-}
-
-static void apply(GString *text, GArray *edits) {
-  g_array_sort(edits, compare_edits);
-  g_autoptr(GString) result = g_string_sized_new(text->len);
-  const char *done = text->str;
-  for (unsigned i = 0; i < edits->len; i++) {
-    edit *each = &g_array_index(edits, edit, i);
-    g_string_append_len(result, done, each->span.start - done);
-    g_string_append(result, each->text ? each->text : "");
-    g_free(each->text);
-    done = each->span.end;
-  }
-  g_string_append_len(result, done, text->str + text->len - done);
-  g_string_append_len(g_string_truncate(text, 0), result->str, (gssize)result->len);
 }
 
 bool gt_instrument_ptx(GString *text, const gt_ptx_request *request, gt_diagnostics *diagnostics) {
@@ -122,6 +94,11 @@ bool gt_instrument_ptx(GString *text, const gt_ptx_request *request, gt_diagnost
               "cudaMalloc in device code stays with CUDA's heap, and gets no token; malloc and "
               "new get gputoken's");
 
+  if (!request->source)
+    module = gt_ptx_reveal_julia_sites(module, text, request->name, diagnostics);
+  if (!module)
+    return false;
+
   const char *name = request->source ? request->source : request->name;
   g_autofree gt_ptx_type *types = learn_types(module, request);
   g_autoptr(gt_ptx_sites) sites = gt_ptx_find_sites(module->uses, types, name, request->source);
@@ -130,10 +107,9 @@ bool gt_instrument_ptx(GString *text, const gt_ptx_request *request, gt_diagnost
   if (!heap)
     return false;
 
-  g_autoptr(GArray) edits = g_array_new(false, false, sizeof(edit));
+  g_autoptr(GArray) edits = gt_ptx_new_edits();
   if (*g_strstrip(heap))
-    add_edit(edits, (gt_ptx_span){module->header_end, module->header_end},
-             g_strconcat("\n\n", heap, "\n", NULL));
+    gt_ptx_insert(edits, module->header_end, g_strconcat("\n\n", heap, "\n", NULL));
   delete_all(edits, module->declarations);
   if (!request->has_register_limit && !request->options->no_runtime)
     hold_kernels(edits, module, !request->is_whole_program);
@@ -141,9 +117,9 @@ bool gt_instrument_ptx(GString *text, const gt_ptx_request *request, gt_diagnost
     delete_all(edits, module->line_info);
   for (unsigned i = 0; i < module->uses->len; i++) {
     gt_ptx_word callee = g_array_index(module->uses, gt_ptx_use, i).name;
-    add_edit(edits, (gt_ptx_span){callee.start, callee.end},
-             g_strdup_printf(GT_PTX_SITE_FORMAT, sites->of_use[i]));
+    gt_ptx_replace(edits, (gt_ptx_span){callee.start, callee.end},
+                   g_strdup_printf(GT_PTX_SITE_FORMAT, sites->of_use[i]));
   }
-  apply(text, edits);
+  gt_ptx_apply(text, edits);
   return true;
 }

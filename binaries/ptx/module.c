@@ -127,6 +127,18 @@ static void note_call(reader *r, unsigned callee, const gt_allocator *allocator)
   g_array_append_val(r->module->uses, use);
 }
 
+static void note_runtime_call(reader *r, gt_ptx_word callee) {
+  g_autofree char *name = gt_ptx_text(callee);
+  if (!g_str_has_prefix(name, "gpu_"))
+    return;
+  GArray *calls = g_hash_table_lookup(r->module->runtime_calls, name);
+  if (!calls) {
+    calls = g_array_new(false, false, sizeof(gt_ptx_use));
+    g_hash_table_insert(r->module->runtime_calls, g_steal_pointer(&name), calls);
+  }
+  g_array_append_vals(calls, &(gt_ptx_use){callee, .frame = gt_ptx_current_frame(r->lines)}, 1);
+}
+
 static bool is_runtimes_malloc(gt_ptx_word name) {
   return gt_ptx_is(name, "cudaMalloc") || gt_ptx_is(name, "__cudaCDP2Malloc");
 }
@@ -142,6 +154,7 @@ static void note_instruction(reader *r) {
       note_call(r, callee, allocator);
     else
       g_ptr_array_add(r->function->callees, gt_ptx_text(word(r, callee)));
+    note_runtime_call(r, word(r, callee));
     if (is_runtimes_malloc(word(r, callee)) && !r->module->runtime_allocation.start)
       r->module->runtime_allocation = word(r, callee);
     g_hash_table_remove_all(r->constants);
@@ -156,7 +169,8 @@ static void note_instruction(reader *r) {
 static void add_function(reader *r, gt_ptx_word name) {
   r->function = g_new(gt_ptx_function, 1);
   *r->function =
-      (gt_ptx_function){.body = r->words.next.start,
+      (gt_ptx_function){.span.start = word(r, 0).start,
+                        .body = r->words.next.start,
                         .is_kernel = has(r, ".entry"),
                         .is_visible = has(r, ".visible") || has(r, ".weak"),
                         .has_limit = has(r, ".maxnreg") || has(r, ".maxntid") || has(r, ".reqntid"),
@@ -197,6 +211,7 @@ static void read_body(reader *r, gt_ptx_word function) {
       gt_ptx_fail(words, first, "expected an instruction");
     }
   }
+  r->function->span.end = words->taken_end;
 }
 
 /* Every parameter of every allocator has 64 bits. */
@@ -263,6 +278,8 @@ gt_ptx_module *gt_ptx_read(const GString *text, const char *name, gt_diagnostics
       .declarations = g_array_new(false, false, sizeof(gt_ptx_span)),
       .line_info = g_array_new(false, false, sizeof(gt_ptx_span)),
       .functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, dispose_function),
+      .runtime_calls =
+          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
       .owned = g_ptr_array_new_with_free_func(g_free)};
   g_autoptr(GArray) statement = g_array_new(false, false, sizeof(gt_ptx_word));
   g_autoptr(GHashTable) allocators = g_hash_table_new(g_str_hash, g_str_equal);
@@ -283,6 +300,7 @@ void gt_ptx_dispose(gt_ptx_module *module) {
   g_array_unref(module->declarations);
   g_array_unref(module->line_info);
   g_hash_table_unref(module->functions);
+  g_hash_table_unref(module->runtime_calls);
   g_ptr_array_unref(module->owned);
   g_free(module);
 }

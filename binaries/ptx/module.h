@@ -31,6 +31,7 @@ typedef struct gt_ptx_span {
 
 /* One that the module defines. */
 typedef struct gt_ptx_function {
+  gt_ptx_span span;
   const char *body; /* its opening brace */
   bool is_kernel;
   bool is_visible;    /* to other modules */
@@ -48,6 +49,8 @@ typedef struct gt_ptx_module {
   GArray *declarations;  /* the gt_ptx_span of each allocator's */
   GArray *line_info;     /* the gt_ptx_span of each .loc, .file and .section */
   GHashTable *functions; /* each gt_ptx_function, by its name */
+  /* The calls of the functions of Julia's runtime, by name. Each is a GArray of gt_ptx_use, with no allocator. */
+  GHashTable *runtime_calls;
   bool has_descriptor;
   gt_ptx_word runtime_allocation; /* the first call of the device's cudaMalloc, if there is one */
   GPtrArray *owned;

@@ -12,8 +12,8 @@ char *gt_ptx_function_name(const char *symbol) {
       g_strndup(start, suffix ? (size_t)(suffix - start) : strcspn(start, "."));
   g_autofree char *readable = gt_readable_name(original);
   /* nvcc puts static functions into a namespace that is named for the file, and Numba spells
-   * a function's options in tags. */
-  g_auto(GStrv) parts =
-      g_regex_split_simple("\\b_INTERNAL_\\w+::|\\[abi:[^]]*]", readable, G_REGEX_RAW, 0);
+   * a function's options in tags. Julia adds a number that differs from run to run. */
+  g_auto(GStrv) parts = g_regex_split_simple(
+      "\\b_INTERNAL_\\w+::|\\[abi:[^]]*]|^julia_(\\w+)_\\d+$", readable, G_REGEX_RAW, 0);
   return g_strjoinv("", parts);
 }

@@ -232,7 +232,10 @@ PIECE = re.compile(
               | (?P<statement>[^;]*); )""",
     re.X,
 )
-IGNORED = re.compile(r"//.*|\.(?:version|target|address_size|file|loc)\s.*|\.section[^{]*\{[^}]*\}")
+IGNORED = re.compile(
+    r"//.*|\.(?:version|target|file)\s.*|\.(?:address_size|loc)(?:\s+\d+)+(?:,.*)?"
+    r"|\.section[^{]*\{[^}]*\}"
+)
 
 
 def translate(ptx: str) -> str:
