@@ -122,7 +122,9 @@ static void add_libraries(build *b) {
   bool cuda = b->job.cuda || gt_has_argument(b->given, "-lcudart* *libcudart*");
   bool hip = !cuda || b->job.hip || gt_has_argument(b->given, "*amdhip64* -lgputoken-hip");
   g_autofree char *own = gt_own_file("lib");
-  gt_add_arguments(b->command, "-L", own, "-Wl,--push-state,--as-needed", NULL);
+  /* A wrapper of nvcc may not know that -L can take the next word. */
+  gt_add_formatted(b->command, "-L%s", own);
+  gt_add_arguments(b->command, "-Wl,--push-state,--as-needed", NULL);
   if (gt_has_argument(b->given, "-lgputoken*"))
     add_run_path(b, own);
   if (cuda) {
@@ -132,8 +134,8 @@ static void add_libraries(build *b) {
     gt_add_arguments(b->command, "-lgputoken-cuda", NULL);
     repeat_cuda_runtime(b);
   }
+  bool simulated = b->invocation->options->simulate || !b->hip_library;
   if (hip) {
-    bool simulated = b->invocation->options->simulate || !b->hip_library;
     g_autofree char *folder =
         simulated ? gt_own_file("lib/gputoken/simulator") : g_strdup(b->hip_library);
     add_run_path(b, folder);
@@ -150,8 +152,13 @@ static void add_libraries(build *b) {
     gt_add_arguments(b->command, "-Wl,--undefined=" GT_ANCHOR_NAME, NULL);
   /* A library that is loaded later may have been linked without us. */
   gt_add_arguments(b->command, "-Wl,--export-dynamic-symbol=__gputoken_*", NULL);
-  /* Such a linker cannot see the system's libraries, which the simulator uses. */
-  if (gt_clang_has_sysroot() || (b->compiler && gt_plans(b->compiler, "--sysroot=*")))
+  /* GNU ld checks the simulator against the libraries that it uses. With a sysroot it cannot see them.
+   * Otherwise it spends most of the link on reading libLLVM, which is of use only if there is also a
+   * library of the user's to check. */
+  bool has_sysroot =
+      gt_clang_has_sysroot() || (b->compiler && gt_plans(b->compiler, "--sysroot=*"));
+  bool has_libraries = gt_has_argument(b->given, "-l* -Wl,* -Xlinker *.so *.so.*");
+  if (has_sysroot || (hip && simulated && !has_libraries))
     gt_add_arguments(b->command, "-Wl,--allow-shlib-undefined", NULL);
 }
 

@@ -7,6 +7,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#define GT_SOURCES "*.c *.C *.cc *.cp *.cpp *.cxx *.c++ *.cu *.hip *.f *.F *.f?? *.F??"
+
 /* The arguments after the compiler's name, with response files read in. */
 GPtrArray *gt_expand_arguments(const GPtrArray *command);
 

@@ -42,10 +42,13 @@ static bool check_triples(gt_invocation *invocation, const gt_compiler *compiler
  * builds worked in 0.1.0, so they may not fail. The host library says when the fallback runs. */
 static bool check_portable_code(gt_invocation *invocation, const gt_compiler *compiler,
                                 const GPtrArray *given) {
-  if (!gt_plans(compiler, "spirv64-amd-amdhsa") &&
-      !gt_has_argument(given, "--offload-arch=*amdgcnspirv*"))
+  /* A compile for the host alone has no step that names the GPUs. */
+  bool is_planned = gt_plans_for_device(compiler, "*");
+  if (is_planned ? !gt_plans(compiler, "spirv64-amd-amdhsa")
+                 : !gt_has_argument(given, "--offload-arch=*amdgcnspirv*"))
     return true;
-  bool has_gpu = gt_plans(compiler, "gfx*") || gt_has_argument(given, "--offload-arch=*gfx*");
+  bool has_gpu =
+      is_planned ? gt_plans(compiler, "gfx*") : gt_has_argument(given, "--offload-arch=*gfx*");
   gt_report(
       &invocation->diagnostics,
       (gputoken_diagnostic){.severity = has_gpu ? GPUTOKEN_WARNING : GPUTOKEN_ERROR},

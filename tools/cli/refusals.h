@@ -11,7 +11,6 @@
 #define GT_USE_ANOTHER                                                                             \
   "put 'gputoken cc' straight before hipcc, nvcc, or Clang " G_STRINGIFY(                          \
       GT_OLDEST_CLANG) " to " G_STRINGIFY(GPUTOKEN_LLVM_MAJOR)
-#define GT_SOURCES "*.c *.C *.cc *.cp *.cpp *.cxx *.c++ *.cu *.hip *.f *.F *.f?? *.F??"
 
 /* refusals.c, before the compile. */
 bool gt_can_instrument(gt_invocation *invocation, const gt_compiler *compiler,

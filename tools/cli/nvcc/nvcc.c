@@ -8,6 +8,21 @@
 #include <errno.h>
 #include <unistd.h>
 
+#define FLAGS_VARIABLE "NVCC_APPEND_FLAGS"
+
+/* Our options for nvcc go by the environment. On the command line, a wrapper such as Kokkos's would take
+ * those that it does not know for the host compiler's. */
+static void add_flag(const char *flag) {
+  const char *before = g_getenv(FLAGS_VARIABLE);
+  g_autofree char *all = g_strjoin(" ", before ? before : "", flag, NULL);
+  g_setenv(FLAGS_VARIABLE, all, true);
+}
+
+static void add_folder_flag(const char *option, const char *folder) {
+  g_autofree char *flag = g_strdup_printf("%s=\"%s\"", option, folder);
+  add_flag(flag);
+}
+
 bool gt_is_nvcc(const GPtrArray *command) {
   static const char *const launchers[] = {"ccache", "sccache", "distcc", NULL};
   for (unsigned i = 0; i < command->len; i++) {
@@ -71,6 +86,17 @@ static bool check_given_ptx(gt_invocation *invocation, const GPtrArray *given) {
   return true;
 }
 
+/* nvcc starts a plan with the flags that it found in the environment. */
+static bool check_flags_arrive(gt_invocation *invocation, const gt_nvcc_plan *plan,
+                               const GPtrArray *given, const char *name) {
+  return g_hash_table_contains(plan->variables, FLAGS_VARIABLE) ||
+         !(plan->steps->len || gt_has_argument(given, GT_SOURCES)) ||
+         GT_SAY(invocation, ERROR,
+                "'%s' ignores --dryrun or " FLAGS_VARIABLE ", so gputoken cannot come between its "
+                "steps; put 'gputoken cc' straight before an nvcc of CUDA 11.5 or later",
+                name);
+}
+
 static bool check_device_steps(gt_invocation *invocation, const gt_nvcc_plan *plan) {
   if (gt_find_step(plan, "cicc", "-lto -olto"))
     return GT_SAY(invocation, ERROR,
@@ -119,23 +145,26 @@ static bool tell_cache(gt_invocation *invocation, const char *folder, const char
 
 /* nvcc.profile says where cicc is. Under --dont-use-profile the environment says all that the
  * profile did. Before CUDA 12.5 there is no CICC_PATH, and cicc is found on PATH. */
-static void replace_profile(GPtrArray *command, const gt_nvcc_plan *plan, const char *folder) {
+static void replace_profile(const GPtrArray *command, const gt_nvcc_plan *plan,
+                            const char *folder) {
   GHashTableIter each;
   g_hash_table_iter_init(&each, plan->variables);
   for (void *name, *value; g_hash_table_iter_next(&each, &name, &value);)
-    g_setenv(name, value, true);
+    /* Those are the environment's own, which the plan shows in quotes. */
+    if (!gt_matches_any("NVCC_*_FLAGS", name))
+      g_setenv(name, value, true);
   g_autofree char *path = g_strjoin(":", folder, g_getenv("PATH"), NULL);
   g_setenv("PATH", path, true);
   g_setenv("CICC_PATH", folder, true);
 
   const char *libdevice = g_hash_table_lookup(plan->variables, "NVVMIR_LIBRARY_DIR");
   if (libdevice && !gt_has_argument(command, "-ldir* --libdevice-directory*"))
-    gt_add_formatted(command, "--libdevice-directory=%s", libdevice);
+    add_folder_flag("--libdevice-directory", libdevice);
   if (!gt_has_argument(command, "-noprof --dont-use-profile"))
-    gt_add_arguments(command, "--dont-use-profile", NULL);
+    add_flag("--dont-use-profile");
 }
 
-static bool come_between_steps(gt_invocation *invocation, GPtrArray *command,
+static bool come_between_steps(gt_invocation *invocation, const GPtrArray *command,
                                const gt_nvcc_plan *plan, const char *plan_text) {
   const char *folder = gt_scratch_folder(invocation);
   if (!folder)
@@ -163,23 +192,22 @@ static bool come_between_steps(gt_invocation *invocation, GPtrArray *command,
 
 /* A profile finds the line of a cudaMalloc from its stack and the host's line tables. So each call must
  * keep its caller's frame, and must not be merged with another that looks the same. */
-static void keep_host_lines(GPtrArray *command, const gt_nvcc_plan *plan) {
+static void keep_host_lines(const gt_nvcc_plan *plan) {
   const GPtrArray *compile = gt_find_step(plan, NULL, "-c");
   const GPtrArray *front_end = gt_find_step(plan, "cudafe++", "*");
   if (!compile)
     return;
   /* Under DWARF 5, addr2line 2.40 puts a source's templates in nvcc's temporary file. */
   if (!gt_has_argument(compile, "-gdwarf*"))
-    gt_add_arguments(command, "-Xcompiler=-gdwarf-4", NULL);
+    add_flag("-Xcompiler=-gdwarf-4");
   if (!gt_has_argument(compile, "-g -g? -ggdb* -gdwarf* -gline-*") ||
       gt_has_argument(compile, "-g0"))
-    gt_add_arguments(command, "-Xcompiler=-g1", NULL);
+    add_flag("-Xcompiler=-g1");
   if (!front_end || gt_has_argument(front_end, "--pgc* --icc*"))
     return;
-  gt_add_arguments(command, "-Xcompiler=-fno-optimize-sibling-calls", NULL);
+  add_flag("-Xcompiler=-fno-optimize-sibling-calls");
   if (!gt_has_argument(front_end, "--clang*"))
-    gt_add_arguments(command, "-Xcompiler=-fno-crossjumping,-fno-tree-tail-merge,-fno-ipa-icf",
-                     NULL);
+    add_flag("-Xcompiler=-fno-crossjumping,-fno-tree-tail-merge,-fno-ipa-icf");
 }
 
 /* nvcc has its own spelling for the linker's options, and moves them away from the libraries. */
@@ -206,7 +234,7 @@ int gt_compile_with_nvcc(gt_invocation *invocation, GPtrArray *command,
   }
   g_autoptr(GPtrArray) given = gt_expand_arguments(command);
   g_autofree char *headers = gt_own_file("include");
-  gt_add_formatted(command, "--system-include=%s", headers);
+  add_folder_flag("--system-include", headers);
   bool is_verbose = gt_has_argument(given, "-v --verbose -dryrun --dryrun");
   bool has_plan = false;
   g_autofree char *plan_text = ask_for_plan(command, &has_plan);
@@ -217,7 +245,8 @@ int gt_compile_with_nvcc(gt_invocation *invocation, GPtrArray *command,
     return GT_EXIT_USAGE;
   }
 
-  if (!check_given_ptx(invocation, given))
+  if (!check_flags_arrive(invocation, plan, given, command->pdata[0]) ||
+      !check_given_ptx(invocation, given))
     return GT_EXIT_USAGE;
   bool has_device_code = gt_find_step(plan, "cicc", "*");
   if (has_device_code && !(check_device_steps(invocation, plan) &&
@@ -227,7 +256,7 @@ int gt_compile_with_nvcc(gt_invocation *invocation, GPtrArray *command,
   if (has_device_code && is_verbose)
     fputs(plan->assignments->str, stderr);
   if (invocation->options->profile)
-    keep_host_lines(command, plan);
+    keep_host_lines(plan);
   const GPtrArray *link = gt_find_step(plan, NULL, "-Wl,--start-group");
   if (link && !gt_has_argument(link, "-r"))
     add_libraries(command, libraries);
