@@ -22,6 +22,11 @@ static gt_value claim(gt_code *code, gt_value key, gt_value tally, gt_value othe
 }
 
 void gt_record(gt_code *code, gt_value key, const gt_value *details, unsigned count) {
+  gt_record_times(code, key, gt_word(code, 1), details, count);
+}
+
+void gt_record_times(gt_code *code, gt_value key, gt_value times, const gt_value *details,
+                     unsigned count) {
   assert(count <= GTC_DETAIL_WORDS);
   gt_value first = numbered_tally(code, gt_with(code, key, GT_OP_AND, (1U << GTC_TALLY_BITS) - 1));
   gt_value scattered = gt_with(code, key, GT_OP_MULTIPLY, GTC_SCATTER);
@@ -31,7 +36,7 @@ void gt_record(gt_code *code, gt_value key, const gt_value *details, unsigned co
   tally = claim(code, key, tally, gt_word(code, GTC_LOST));
 
   gt_value counter = gt_with(code, tally, GT_OP_ADD, GTC_COUNT);
-  gt_value earlier = code->atomic(code, GT_ATOMIC_ADD, counter, gt_word(code, 1));
+  gt_value earlier = code->atomic(code, GT_ATOMIC_ADD, counter, times);
   code->begin_if(code, gt_with(code, earlier, GT_OP_EQUAL, 0));
   for (unsigned i = 0; i < count; i++)
     code->store(code, gt_with(code, tally, GT_OP_ADD, GTC_DETAILS + i), details[i]);

@@ -78,6 +78,8 @@ void gt_fork_range(LLVMValueRef condition, LLVMValueRef first, LLVMValueRef last
 bool gt_is_movable(LLVMValueRef instruction);
 void gt_move_instruction(LLVMValueRef instruction, LLVMValueRef before);
 void gt_drop_poison_promises(LLVMValueRef instruction);
+/* Turns allocas of one function, which are only loaded and stored, into values and phis. */
+void gt_promote_locals(LLVMValueRef *locals, unsigned count);
 
 /* module.cpp */
 

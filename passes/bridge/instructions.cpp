@@ -2,11 +2,13 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include <numeric>
 
@@ -107,4 +109,12 @@ void gt_move_instruction(LLVMValueRef instruction, LLVMValueRef before) {
 
 void gt_drop_poison_promises(LLVMValueRef instruction) {
   unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
+}
+
+void gt_promote_locals(LLVMValueRef *locals, unsigned count) {
+  if (!count)
+    return;
+  ArrayRef Locals(unwrap<AllocaInst>(locals, count), count);
+  DominatorTree Dominators(*Locals.front()->getFunction());
+  PromoteMemToReg(Locals, Dominators);
 }

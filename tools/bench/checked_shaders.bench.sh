@@ -23,24 +23,24 @@ compile_checked_shader() {
   done
 }
 
-# The layer's checks on the CPU are off, so that only its work on the shader is timed. So is its
-# record of the descriptors that were used, with which the blur crashes on lavapipe.
-with_gpu_validation() {
-  local layer=$build/deps/validation-layer
-  VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_PATH=$layer/share/vulkan/explicit_layer.d \
-    LD_LIBRARY_PATH=$layer/lib VK_LAYER_GPUAV_ENABLE=1 VK_LAYER_VALIDATE_CORE=0 \
-    VK_LAYER_GPUAV_POST_PROCESS_DESCRIPTOR_INDEXING=0 "$@"
-}
-
 has_validation_layer() { [[ -f $build/deps/validation-layer/done ]]; }
 
-# run_checked_shader NAME FORM plain|default|all|layer [short]
-run_checked_shader() {
-  local command=("$build/shader-tools/checked-speed" "$scratch/$1.$2.${3/layer/plain}.spv")
-  [[ $3 != layer ]] || command=(with_gpu_validation "${command[@]}")
-  # shellcheck disable=SC2086 # two numbers
-  "${command[@]}" ${groups_of[$1]} "${@:4}" 2>&1
+# command_for NAME FORM WAY [short]: prints a line for the shell. WAY is plain, default or all, or else
+# a way to run the plain shader under the layer, whose checks on the CPU are off so that only its work
+# on the shader is timed. With `layer` the rest is as users have it, and with `lean-layer` it keeps no
+# record of the descriptors that were used.
+command_for() {
+  local layer=$build/deps/validation-layer words=(env)
+  [[ $3 != *layer ]] ||
+    words+=(VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation "LD_LIBRARY_PATH=$layer/lib"
+      "VK_LAYER_PATH=$layer/share/vulkan/explicit_layer.d" VK_LAYER_GPUAV_ENABLE=1 VK_LAYER_VALIDATE_CORE=0)
+  [[ $3 != lean-layer ]] || words+=(VK_LAYER_GPUAV_POST_PROCESS_DESCRIPTOR_INDEXING=0)
+  words+=("$build/shader-tools/checked-speed" "$scratch/$1.$2.${3/*layer/plain}.spv")
+  echo "exec ${words[*]@Q} ${groups_of[$1]} ${*:4} 2>&1"
 }
+
+# Makes one dispatch, and takes the same arguments.
+run_checked_shader() { sh -c "$(command_for "$@")" <<<''; }
 
 # A time means nothing unless a bug would have been found. vkd3d turns DXIL's buffers into texel
 # buffers, whose bounds the layer does not check, so there it finds none.
@@ -49,29 +49,30 @@ see_both_find_an_overrun() {
   ! has_validation_layer || [[ $(run_checked_shader particles spirv layer short) == *'out of bounds'* ]] ||
     { echo "GPU-assisted validation missed an overrun" >&2 && return 1; }
   for form in dxil spirv; do
-    run_checked_shader particles "$form" default short | awk '$1 == "result" && $4 { found = 1 } END { exit !found }' ||
+    run_checked_shader particles "$form" default short | awk '$1 == "result" && $3 { found = 1 } END { exit !found }' ||
       { echo "the checks missed an overrun in $form" >&2 && return 1; }
   done
 }
 
-# The four take turns, so that noise falls on all.
+# Under the layer a shader may crash. The second plain run shows how far the measure can be trusted.
 race_checked_shader() {
-  local round way
-  for ((round = 0; round < 5; round++)); do
-    for way in plain default layer all; do
-      [[ $way != layer ]] || has_validation_layer || continue
-      [[ $way != all ]] || ((round < 2)) || continue
-      echo "$way $(run_checked_shader "$1" "$2" "$way" | grep '^result ')"
-    done
-  done | awk -v shader="$1" -v form="$2" '
-    NR == 1 { hash = $4 }
-    $4 != hash || $5 { print shader ", " form ", " $1 ": no result, another result, or a finding" > "/dev/stderr"; failed = 1 }
-    !($1 in best) || $3 < best[$1] { best[$1] = $3 }
+  local way commands=()
+  for way in plain plain default all layer lean-layer; do
+    [[ $way != *layer ]] || has_validation_layer || continue
+    commands+=("$(command_for "$1" "$2" "$way")")
+  done
+  python3 "$here/checked_shaders/take_turns.py" "${commands[@]}" | awk -v shader="$1" -v form="$2" '
+    NR == 1 { time = $1; hash = $3; cell[5] = cell[6] = "needs micromamba" }
+    $1 == "crashed" && NR > 4 { cell[NR] = "crashes"; next }
+    $1 == "crashed" || $3 != hash || $4 { failed = 1 }
+    { cell[NR] = sprintf(NR == 4 ? "%.1f" : "%.2f", $2) }
     END {
-      if (failed) exit 1
-      layer = "layer" in best ? sprintf("%.2f", best["layer"] / best["plain"]) : "needs micromamba"
-      printf "| %s | %s | %.1f ms | %.2f | %s | %.1f |\n", shader, form, best["plain"] / 1000,
-        best["default"] / best["plain"], layer, best["all"] / best["plain"]
+      if (failed || NR < 4) {
+        print shader ", " form ": no result, another result, or a finding" > "/dev/stderr"
+        exit 1
+      }
+      printf "| %s | %s | %.1f ms | %s | %s | %s | %s | %s |\n", shader, form, time / 1000,
+        cell[2], cell[3], cell[5], cell[6], cell[4]
     }'
 }
 
@@ -100,9 +101,9 @@ bench_checked_shaders() (
   for name in "${names[@]}"; do compile_checked_shader "$name"; done
   see_both_find_an_overrun
 
-  printf 'On %s:\n\n' "$(run_checked_shader particles spirv plain | cut -d ' ' -f 5-)"
-  echo '| shader | form | plain | --checked, times that | GPU-assisted validation | --checks=all |'
-  echo '|---|---|--:|--:|--:|--:|'
+  printf 'On %s:\n\n' "$(run_checked_shader particles spirv plain | grep '^result ' | cut -d ' ' -f 4-)"
+  echo '| shader | form | plain | plain again | --checked | layer, by default | layer, no descriptor record | --checks=all |'
+  echo '|---|---|--:|--:|--:|--:|--:|--:|'
   for name in "${names[@]}"; do
     for form in dxil spirv; do race_checked_shader "$name" "$form"; done
   done

@@ -1,6 +1,7 @@
-/* checked-speed FILE.spv X Y [short]: dispatches X by Y groups of a shader from checked_shaders/.
- * It prints the best time in microseconds, a hash of what the shader left, how many errors and
- * warnings its checks found, and the device. With `short`, only each buffer's first half is bound. */
+/* checked-speed FILE.spv X Y [short]: dispatches X by Y groups of a shader from checked_shaders/, once
+ * for each line of its input, and prints the time of each in microseconds. At the end it prints a hash
+ * of what the shader left, how many errors and warnings its checks found, and the device. With
+ * `short`, only each buffer's first half is bound. */
 #include "gputoken/checks/abi.h"
 #include "tools/shader-runner/reflection.h"
 
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { SIDE = 512, THREADS = SIDE * SIDE, BUFFER_BYTES = 32 * THREADS, RADIUS = 2, ROUNDS = 5 };
+enum { SIDE = 512, THREADS = SIDE * SIDE, BUFFER_BYTES = 32 * THREADS, RADIUS = 2 };
 
 typedef struct resource {
   gt_vulkan_buffer memory;
@@ -53,16 +54,15 @@ static double microseconds(const gt_device *on) {
   return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 
-static double best_time(const gt_device *on, const gt_program *program, const uint32_t groups[3]) {
-  double best = G_MAXDOUBLE;
-  for (int round = 0; round < ROUNDS; round++) {
+static void time_dispatches(const gt_device *on, const gt_program *program,
+                            const uint32_t groups[3]) {
+  for (char line[8]; fgets(line, sizeof line, stdin);) {
     gt_dispatch(program, groups);
     double start = microseconds(on);
     gt_submit(on);
-    double took = microseconds(on) - start;
-    best = MIN(best, took);
+    printf("time %.0f\n", microseconds(on) - start);
+    fflush(stdout);
   }
-  return best;
 }
 
 /* It does not depend on the order of the resources. */
@@ -118,7 +118,7 @@ int main(int count, char **arguments) {
   }
   gt_submit(on);
 
-  double best = best_time(on, program, groups);
-  printf("result %.0f %08x %zu %s\n", best, hash_contents(on, resources),
-         count_findings(on, buffer), on->properties.deviceName);
+  time_dispatches(on, program, groups);
+  printf("result %08x %zu %s\n", hash_contents(on, resources), count_findings(on, buffer),
+         on->properties.deviceName);
 }

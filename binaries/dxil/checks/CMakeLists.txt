@@ -6,6 +6,7 @@ target_sources(gputoken-dxil PRIVATE
   checks.c
   early_depth.c
   emitter.c
+  failures.c
   handles.c
   markers.c
   model.c

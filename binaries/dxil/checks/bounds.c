@@ -1,6 +1,7 @@
 #include "bounds.h"
 
 #include "binaries/checks/cases.h"
+#include "failures.h"
 #include "ranges.h"
 #include "unused_reads.h"
 

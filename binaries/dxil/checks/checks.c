@@ -3,6 +3,7 @@
 #include "addresses.h"
 #include "buffer.h"
 #include "early_depth.h"
+#include "failures.h"
 #include "markers.h"
 #include "nans.h"
 #include "prepare.h"
@@ -56,14 +57,6 @@ static void note_unchecked_signature(const gt_dx_pass *pass, LLVMValueRef instru
                            "indices into the arrays of a stage's inputs and outputs");
 }
 
-/* Whether a thread may end here, or become a helper lane that can record nothing. */
-static bool may_end_thread(LLVMValueRef instruction) {
-  gt_dx_opcode opcode = gt_dx_opcode_of(instruction);
-  return opcode == GT_DX_DISCARD || opcode == GT_DX_IGNORE_HIT || opcode == GT_DX_END_SEARCH ||
-         opcode == GT_DX_REPORT_HIT || opcode == GT_DX_DISPATCH_MESH ||
-         (opcode == GT_DX_NONE && LLVMIsACallInst(instruction));
-}
-
 /* The survey adds instructions and moves some, so it goes by a list. */
 static GPtrArray *own_instructions(const gt_dx_pass *pass, LLVMValueRef function) {
   GPtrArray *instructions = g_ptr_array_new();
@@ -99,7 +92,7 @@ static void survey_function(gt_dx_pass *pass, gt_dx_shared *shared, const GArray
       survey_variable(pass, shared, instruction);
     if (pass->checks->wanted & GT_CHECK_NAN)
       gt_dx_survey_nans(pass, instruction);
-    pass->stretch += may_end_thread(instruction) || LLVMIsATerminatorInst(instruction);
+    pass->stretch += gt_dx_may_end_thread(instruction) || LLVMIsATerminatorInst(instruction);
   }
   gt_dx_model_free(g_steal_pointer(&pass->model));
   gt_evolution_dispose(g_steal_pointer(&pass->evolution));
@@ -145,7 +138,8 @@ bool gt_add_dxil_checks(LLVMModuleRef module, gt_shader_checks *checks,
       survey_function(&pass, shared, root_descriptors, function);
   if (shared)
     gt_dx_write_shadow(shared);
-  gt_dx_write_branches(&pass);
+  gt_dx_write_records(&pass);
+  gt_dx_write_skips(&pass);
 
   /* The validator wants a library to use each of its resources. */
   if (buffer->variable && !LLVMGetFirstUse(buffer->variable))

@@ -96,10 +96,31 @@ static gt_value begin_loop(gt_code *code, gt_value first, gt_value end, gt_value
   return (gt_value){index};
 }
 
-/* A thread's variables. They are static, so that a function that is not inlined sees them. */
+/* A thread's variables. Those that hold failures are locals of the present function. The others are
+ * static, so that a function that is not inlined sees them. */
+
+static LLVMValueRef local_for(gt_dx_emitter *emitter, unsigned number) {
+  LLVMValueRef function = gt_function_of(emitter->next);
+  g_autoptr(gt_builder) builder = LLVMCreateBuilderInContext(LLVMGetTypeContext(emitter->word));
+  while (emitter->local_count <= number) {
+    gt_build_before(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+    LLVMValueRef local = LLVMBuildAlloca(builder, emitter->word, "");
+    gt_build_before(builder, gt_dx_after_locals(function));
+    LLVMBuildStore(builder, gt_dx_word(emitter, 0), local);
+    emitter->locals[emitter->local_count++] = local;
+  }
+  return emitter->locals[number];
+}
+
+void gt_dx_finish_locals(gt_dx_emitter *emitter) {
+  gt_promote_locals(emitter->locals, emitter->local_count);
+  emitter->local_count = 0;
+}
 
 static LLVMValueRef address_of(gt_dx_emitter *emitter, gt_variable variable) {
-  LLVMTypeRef type = LLVMArrayType2(emitter->word, GT_VARIABLES);
+  if (variable >= GT_VARIABLE_HELD)
+    return local_for(emitter, variable - GT_VARIABLE_HELD);
+  LLVMTypeRef type = LLVMArrayType2(emitter->word, GT_VARIABLE_HELD);
   if (!emitter->variables) {
     emitter->variables = LLVMAddGlobal(emitter->shader->module, type, "gputoken_thread");
     LLVMSetLinkage(emitter->variables, LLVMInternalLinkage);

@@ -16,8 +16,10 @@ typedef struct gt_dx_emitter {
   const gt_dx_resource *buffer;
   GHashTable *handles;    /* of the buffer, for each function */
   LLVMValueRef variables; /* a thread's, as one static array */
-  LLVMValueRef next;      /* the instruction before which it writes */
-  GPtrArray *afterwards;  /* where to go on after each `if` and loop that is open */
+  LLVMValueRef locals[GT_HELD_VARIABLES];
+  unsigned local_count;
+  LLVMValueRef next;     /* the instruction before which it writes */
+  GPtrArray *afterwards; /* where to go on after each `if` and loop that is open */
 } gt_dx_emitter;
 
 gt_dx_emitter gt_dx_start_emitter(const gt_dx_shader *shader, const gt_dx_resource *buffer);
@@ -26,6 +28,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gt_dx_emitter, gt_dx_clear_emitter)
 
 /* Puts both the builder and `code` before an instruction. */
 void gt_dx_emit_before(gt_dx_emitter *emitter, LLVMValueRef instruction);
+/* Comes after the last code that holds failures in a function, and turns their variables into values. */
+void gt_dx_finish_locals(gt_dx_emitter *emitter);
 /* A function's first instruction that is no alloca. */
 LLVMValueRef gt_dx_after_locals(LLVMValueRef function);
 /* The check buffer's handle, which is made once at the start of each function that needs it. */

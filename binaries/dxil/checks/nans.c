@@ -3,6 +3,7 @@
 #include "addresses.h"
 #include "binaries/checks/floats.h"
 #include "bits.h"
+#include "failures.h"
 #include "handles.h"
 #include "variables.h"
 

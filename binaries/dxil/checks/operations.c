@@ -68,6 +68,13 @@ LLVMValueRef gt_dx_operand(LLVMValueRef instruction, unsigned index) {
   return LLVMIsUndef(operand) ? NULL : operand;
 }
 
+bool gt_dx_may_end_thread(LLVMValueRef instruction) {
+  gt_dx_opcode opcode = gt_dx_opcode_of(instruction);
+  return opcode == GT_DX_DISCARD || opcode == GT_DX_IGNORE_HIT || opcode == GT_DX_END_SEARCH ||
+         opcode == GT_DX_REPORT_HIT || opcode == GT_DX_DISPATCH_MESH ||
+         (opcode == GT_DX_NONE && LLVMIsACallInst(instruction));
+}
+
 bool gt_dx_is_group_barrier(LLVMValueRef instruction) {
   switch (gt_dx_opcode_of(instruction)) {
   case GT_DX_BARRIER:

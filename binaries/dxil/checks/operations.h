@@ -70,6 +70,8 @@ int64_t gt_dx_constant(LLVMValueRef value);
 /* NULL in place of an operand that is undefined, as those are that an operation does not use. */
 LLVMValueRef gt_dx_operand(LLVMValueRef instruction, unsigned index);
 bool gt_dx_is_group_barrier(LLVMValueRef instruction);
+/* Whether a thread may end in this call, or become a helper lane that can record nothing. */
+bool gt_dx_may_end_thread(LLVMValueRef instruction);
 
 /* What an operation may do, which the attributes of its function must say. */
 typedef enum gt_dx_effect { GT_DX_COMPUTES, GT_DX_READS, GT_DX_WRITES, GT_DX_WAITS } gt_dx_effect;

@@ -1,21 +1,8 @@
 #include "pass.h"
 
-#include "binaries/checks/record.h"
 #include "passes/support/pass.h"
 
-#include <assert.h>
 #include <llvm-c/DebugInfo.h>
-
-/* Failures share a branch, but their details stay in registers until it. */
-enum { MOST_FAILURES_PER_BRANCH = 16 };
-
-typedef struct failure {
-  LLVMValueRef instruction, condition;
-  unsigned stretch;
-  uint32_t key;
-  gt_value details[GTC_DETAIL_WORDS];
-  unsigned count;
-} failure;
 
 typedef struct skip {
   LLVMValueRef access, condition;
@@ -40,7 +27,7 @@ gt_dx_pass gt_dx_start_pass(gt_dx_emitter *emitter, gt_shader_checks *checks) {
                       .terms = gt_start_terms(),
                       .compared = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
                                                         (GDestroyNotify)g_bytes_unref, NULL),
-                      .failures = g_array_new(false, false, sizeof(failure)),
+                      .failures = g_array_new(false, false, sizeof(gt_dx_failure)),
                       .skips = g_array_new(false, false, sizeof(skip))};
 }
 
@@ -96,34 +83,6 @@ void gt_dx_note_unchecked(const gt_dx_pass *pass, const char *why, const char *w
   gt_note_unchecked(pass->checks, text, why, (gt_check_place){0});
 }
 
-/* DXC stores a vector to an output, or a struct to a buffer, in parts. They count as one failure. */
-static bool join_last_failure(const gt_dx_pass *pass, const failure *new) {
-  if (!pass->failures->len)
-    return false;
-  failure *last = &g_array_index(pass->failures, failure, pass->failures->len - 1);
-  if (last->key != new->key || last->stretch != new->stretch ||
-      last->details[0].pointer != new->details[0].pointer)
-    return false;
-  gt_dx_emit_before(pass->emitter, new->instruction);
-  for (unsigned i = 1; i < new->count; i++)
-    if (last->details[i].pointer != new->details[i].pointer)
-      last->details[i].pointer =
-          LLVMBuildSelect(pass->emitter->builder, last->condition, last->details[i].pointer,
-                          new->details[i].pointer, "");
-  last->condition = gt_dx_either(pass, last->condition, new->condition);
-  last->instruction = new->instruction;
-  return true;
-}
-
-void gt_dx_fail_if(gt_dx_pass *pass, LLVMValueRef instruction, LLVMValueRef condition, uint32_t key,
-                   const gt_value *details, unsigned count) {
-  assert(count <= GTC_DETAIL_WORDS);
-  failure new = {instruction, condition, pass->stretch, key, .count = count};
-  memcpy(new.details, details, count * sizeof *details);
-  if (!join_last_failure(pass, &new))
-    g_array_append_val(pass->failures, new);
-}
-
 void gt_dx_skip_if(gt_dx_pass *pass, LLVMValueRef access, LLVMValueRef condition) {
   skip new = {access, condition};
   g_array_append_val(pass->skips, new);
@@ -146,34 +105,6 @@ LLVMValueRef gt_dx_either(const gt_dx_pass *pass, LLVMValueRef left, LLVMValueRe
 
 LLVMValueRef gt_dx_not(const gt_dx_pass *pass, LLVMValueRef condition) {
   return condition ? LLVMBuildNot(pass->emitter->builder, condition, "") : NULL;
-}
-
-/* A correct shader passes one branch for all of these, which are in one stretch. */
-static void record_together(const gt_dx_pass *pass, const failure *failures, unsigned count) {
-  gt_code *code = &pass->emitter->code;
-  gt_dx_emit_before(pass->emitter, failures[count - 1].instruction);
-  LLVMValueRef any = NULL;
-  for (unsigned i = 0; i < count; i++)
-    any = gt_dx_either(pass, any, failures[i].condition);
-  code->begin_if(code, (gt_value){any});
-  for (const failure *each = failures; each < failures + count; each++) {
-    if (each->condition != any)
-      code->begin_if(code, (gt_value){each->condition});
-    gt_record(code, gt_word(code, each->key), each->details, each->count);
-    if (each->condition != any)
-      code->end_if(code);
-  }
-  code->end_if(code);
-}
-
-static void write_records(const gt_dx_pass *pass) {
-  const failure *failures = (failure *)pass->failures->data;
-  for (unsigned first = 0, end = 0; first < pass->failures->len; first = end) {
-    while (end < pass->failures->len && end - first < MOST_FAILURES_PER_BRANCH &&
-           failures[end].stretch == failures[first].stretch)
-      end++;
-    record_together(pass, failures + first, end - first);
-  }
 }
 
 static void merge_with_zero(LLVMBuilderRef builder, LLVMValueRef value, LLVMBasicBlockRef skipper) {
@@ -228,9 +159,7 @@ static void erase_access(LLVMValueRef access) {
   LLVMInstructionEraseFromParent(access);
 }
 
-/* The skips come last, because a phi then replaces their results in all the code that uses them. */
-void gt_dx_write_branches(gt_dx_pass *pass) {
-  write_records(pass);
+void gt_dx_write_skips(gt_dx_pass *pass) {
   for (unsigned i = 0; i < pass->skips->len; i++) {
     skip each = g_array_index(pass->skips, skip, i);
     gt_dx_emit_before(pass->emitter, each.access);

@@ -7,11 +7,19 @@
 #ifndef GPUTOKEN_BINARIES_DXIL_CHECKS_PASS_H
 #define GPUTOKEN_BINARIES_DXIL_CHECKS_PASS_H
 
+#include "binaries/checks/held.h"
 #include "binaries/checks/sites.h"
 #include "emitter.h"
 #include "model.h"
 #include "operations.h"
 #include "passes/bridge/evolution.h"
+
+typedef struct gt_dx_failure {
+  gt_failure is;
+  LLVMValueRef instruction;
+  unsigned stretch;
+  bool is_in_loop;
+} gt_dx_failure;
 
 typedef struct gt_dx_pass {
   const gt_dx_shader *shader;
@@ -24,7 +32,7 @@ typedef struct gt_dx_pass {
   unsigned stretch;     /* counts stretches of code, which a thread that enters runs to the end */
   GHashTable *compared; /* from the GBytes of each check of bounds to its condition */
 
-  /* For pass.c. */
+  /* For pass.c and failures.c. */
   GArray *failures, *skips;
 } gt_dx_pass;
 
@@ -42,13 +50,10 @@ gt_check_place gt_dx_place_of(const gt_dx_pass *pass, LLVMValueRef instruction);
 G_GNUC_PRINTF(3, 4)
 void gt_dx_note_unchecked(const gt_dx_pass *pass, const char *why, const char *what, ...);
 
-/* Lists a failure at an instruction. The condition and the details must be computed before it. */
-void gt_dx_fail_if(gt_dx_pass *pass, LLVMValueRef instruction, LLVMValueRef condition, uint32_t key,
-                   const gt_value *details, unsigned count);
 /* Lists an access that is not to be made under a condition. It then gives zero. */
 void gt_dx_skip_if(gt_dx_pass *pass, LLVMValueRef access, LLVMValueRef condition);
-/* The second step. */
-void gt_dx_write_branches(gt_dx_pass *pass);
+/* This comes last, because a phi replaces each skipped result in all the code that uses it. */
+void gt_dx_write_skips(gt_dx_pass *pass);
 
 /* These leave out a condition that is NULL, and give NULL if both are. */
 LLVMValueRef gt_dx_both(const gt_dx_pass *pass, LLVMValueRef left, LLVMValueRef right);

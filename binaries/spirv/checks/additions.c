@@ -24,6 +24,7 @@ struct gt_spirv_additions {
   GArray *words[SECTIONS];
   GArray *listings;
   GHashTable *declared; /* from the words of a declaration, without its result, to that result */
+  GHashTable *constant_words;
 };
 
 static GArray *new_words(void) { return g_array_new(false, false, sizeof(uint32_t)); }
@@ -63,6 +64,7 @@ gt_spirv_additions *gt_spirv_additions_new(const gt_spirv_survey *survey) {
   *added =
       (gt_spirv_additions){survey, survey->module->words[GT_SPIRV_BOUND_WORD],
                            .listings = g_array_new(false, false, sizeof(listing)),
+                           .constant_words = g_hash_table_new(NULL, NULL),
                            .declared = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
                                                              (GDestroyNotify)g_bytes_unref, NULL)};
   for (section part = 0; part < SECTIONS; part++)
@@ -79,6 +81,7 @@ void gt_spirv_additions_free(gt_spirv_additions *added) {
     g_array_unref(added->words[part]);
   g_array_unref(added->listings);
   g_hash_table_unref(added->declared);
+  g_hash_table_unref(added->constant_words);
   g_free(added);
 }
 
@@ -196,7 +199,14 @@ uint32_t gt_spirv_pointer_type(gt_spirv_additions *added, SpvStorageClass storag
 }
 
 uint32_t gt_spirv_word(gt_spirv_additions *added, uint32_t value) {
-  return gt_spirv_declare(added, SpvOpConstant, gt_spirv_word_type(added), GT_OPERANDS(value));
+  uint32_t id =
+      gt_spirv_declare(added, SpvOpConstant, gt_spirv_word_type(added), GT_OPERANDS(value));
+  g_hash_table_add(added->constant_words, GUINT_TO_POINTER(id));
+  return id;
+}
+
+bool gt_spirv_is_word(const gt_spirv_additions *added, uint32_t id) {
+  return g_hash_table_contains(added->constant_words, GUINT_TO_POINTER(id));
 }
 
 uint32_t gt_spirv_add_variable(gt_spirv_additions *added, SpvStorageClass storage, uint32_t pointee,

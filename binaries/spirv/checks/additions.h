@@ -45,6 +45,8 @@ uint32_t gt_spirv_vector_type(gt_spirv_additions *added, uint32_t scalar, uint32
 uint32_t gt_spirv_pointer_type(gt_spirv_additions *added, SpvStorageClass storage,
                                uint32_t pointee);
 uint32_t gt_spirv_word(gt_spirv_additions *added, uint32_t value);
+/* Whether an id is one that gt_spirv_word gave. */
+bool gt_spirv_is_word(const gt_spirv_additions *added, uint32_t id);
 
 /* A global variable. `initializer` may be 0. */
 uint32_t gt_spirv_add_variable(gt_spirv_additions *added, SpvStorageClass storage, uint32_t pointee,

@@ -354,22 +354,21 @@ static uint32_t *after_one(uint32_t first, const uint32_t *others, size_t count)
   return all;
 }
 
-uint32_t gt_spirv_begin_helper(gt_spirv_builder *builder, const char *name, uint32_t *parameters,
-                               size_t count) {
+void gt_spirv_begin_helper(gt_spirv_builder *builder, uint32_t function, const char *name,
+                           uint32_t *parameters, size_t count) {
   draft *helper = g_new(draft, 1);
   *helper = (draft){new_words(), .interrupted = builder->present};
   builder->present = helper;
   g_autofree uint32_t *signature = after_one(void_type(builder), parameters, count);
   uint32_t type = gt_spirv_declare(builder->added, SpvOpTypeFunction, 0,
                                    (gt_spirv_operands){signature, 1 + count});
-  uint32_t function =
-      GT_EMIT(builder, SpvOpFunction, void_type(builder), SpvFunctionControlMaskNone, type);
+  gt_spirv_append(helper->words, SpvOpFunction, void_type(builder), function,
+                  GT_OPERANDS(SpvFunctionControlMaskNone, type));
   g_autofree char *full_name = g_strconcat("gputoken.check.", name, NULL);
   gt_spirv_add_name(builder->added, function, full_name);
   for (size_t i = 0; i < count; i++)
     parameters[i] = gt_spirv_emit(builder, SpvOpFunctionParameter, parameters[i], GT_NO_OPERANDS);
   start_block(builder, gt_spirv_new_id(builder->added));
-  return function;
 }
 
 void gt_spirv_end_helper(gt_spirv_builder *builder) {

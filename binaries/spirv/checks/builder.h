@@ -54,10 +54,10 @@ uint32_t gt_spirv_hoisted(const gt_spirv_builder *builder, uint32_t key);
 void gt_spirv_begin_hoisting(gt_spirv_builder *builder, uint32_t block);
 uint32_t gt_spirv_end_hoisting(gt_spirv_builder *builder, uint32_t key, uint32_t value);
 
-/* Between these, code goes to a helper, which is a new function with no result. `parameters` has
- * their types, and is overwritten with their ids. */
-uint32_t gt_spirv_begin_helper(gt_spirv_builder *builder, const char *name, uint32_t *parameters,
-                               size_t count);
+/* Between these, code goes to a helper, which is a new function with no result. `function` is a new
+ * id for it. `parameters` has their types, and is overwritten with their ids. */
+void gt_spirv_begin_helper(gt_spirv_builder *builder, uint32_t function, const char *name,
+                           uint32_t *parameters, size_t count);
 void gt_spirv_end_helper(gt_spirv_builder *builder);
 void gt_spirv_call(gt_spirv_builder *builder, uint32_t helper, gt_spirv_operands arguments);
 

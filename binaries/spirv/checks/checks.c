@@ -54,7 +54,7 @@ static GArray *instrument(const gt_spirv_survey *survey, gt_spirv_source *source
   g_autoptr(gt_spirv_additions) added = gt_spirv_additions_new(survey);
   g_autoptr(gt_spirv_builder) builder = gt_spirv_builder_new(survey, added);
   gt_spirv_emitter emitter = gt_spirv_emitter_for(survey, added, builder, checks->binding, buffer);
-  g_autofree gt_spirv_failures *failures = gt_spirv_failures_new(&emitter);
+  g_autofree gt_spirv_failures *failures = gt_spirv_failures_new(&emitter, entries);
   g_autoptr(GHashTable) recording = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
   g_autoptr(GPtrArray) owned_paths = g_ptr_array_new_with_free_func(gt_spirv_path_free);
@@ -63,6 +63,7 @@ static GArray *instrument(const gt_spirv_survey *survey, gt_spirv_source *source
   gt_spirv_pass pass = {survey,   source, entries,   checks, added,       builder, &emitter,
                         failures, 0,      recording, paths,  owned_paths, aliases, model};
   gt_spirv_check_accesses(&pass);
+  gt_spirv_finish_failures(failures);
   gt_spirv_keep_early_tests(&pass);
   gt_spirv_add_source_extension(added, CHECKED_MARK);
   GArray *words = gt_spirv_write_declarations(added);

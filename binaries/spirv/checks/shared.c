@@ -141,7 +141,8 @@ static uint32_t at_most_a_shadow(gt_spirv_pass *pass, uint32_t cells) {
 
 static void enter(gt_spirv_shared *shared) {
   gt_spirv_pass *pass = shared->pass;
-  uint32_t helper = gt_spirv_begin_helper(pass->builder, "enter", NULL, 0);
+  uint32_t helper = gt_spirv_new_id(pass->added);
+  gt_spirv_begin_helper(pass->builder, helper, "enter", NULL, 0);
   uint32_t thread = load_builtin(pass, shared->entry, SpvBuiltInLocalInvocationIndex);
   uint32_t who = thread;
   if (shared->follows_waves) {
@@ -163,7 +164,8 @@ static void enter(gt_spirv_shared *shared) {
 static void leave(gt_spirv_shared *shared) {
   gt_spirv_pass *pass = shared->pass;
   if (!shared->leave) {
-    shared->leave = gt_spirv_begin_helper(pass->builder, "leave", NULL, 0);
+    shared->leave = gt_spirv_new_id(pass->added);
+    gt_spirv_begin_helper(pass->builder, shared->leave, "leave", NULL, 0);
     gt_shadow_leave(&pass->emitter->code, &shared->plan);
     gt_spirv_end_helper(pass->builder);
   }
@@ -221,7 +223,8 @@ static uint32_t write_visit(gt_spirv_shared *shared, const gt_shadow_plan *plan,
   uint32_t p[PARAMETERS] = {[HAPPENS] = gt_spirv_bool_type(pass->added)};
   for (unsigned i = FIRST; i < PARAMETERS; i++)
     p[i] = gt_spirv_word_type(pass->added);
-  uint32_t helper = gt_spirv_begin_helper(builder, "visit", p, PARAMETERS);
+  uint32_t helper = gt_spirv_new_id(pass->added);
+  gt_spirv_begin_helper(builder, helper, "visit", p, PARAMETERS);
   uint32_t cell = p[FIRST];
   if (!is_single)
     cell = gt_spirv_begin_loop(builder, cell, gt_spirv_compute(builder, SpvOpIAdd, cell, p[COUNT]),
