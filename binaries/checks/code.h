@@ -36,8 +36,6 @@ typedef enum gt_operator {
 
 typedef enum gt_atomic { GT_ATOMIC_ADD, GT_ATOMIC_MAX, GT_ATOMIC_EXCHANGE } gt_atomic;
 
-enum { GT_HELD_VARIABLES = 16 };
-
 /* Each thread has these words, which start as 0 and are the same in all its functions. A form may keep
  * those of held.h apart for each function, if it records them before each call and return. */
 typedef enum gt_variable {
@@ -46,8 +44,8 @@ typedef enum gt_variable {
   GT_VARIABLE_EPOCH,
   GT_VARIABLE_STORED,
   GT_VARIABLE_HELD, /* the first of those of held.h */
-  GT_VARIABLES = GT_VARIABLE_HELD + GT_HELD_VARIABLES
 } gt_variable;
+enum { GT_HELD_VARIABLES = 16, GT_VARIABLES = GT_VARIABLE_HELD + GT_HELD_VARIABLES };
 
 /* A form puts this at the start of a struct of its own. */
 typedef struct gt_code gt_code;
