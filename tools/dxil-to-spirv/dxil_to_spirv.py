@@ -88,6 +88,13 @@ def make_helper_flag_an_array(text: str) -> str:
     )
 
 
+def drop_lifetime_markers(text: str) -> str:
+    """It lacks those that local arrays have from shader model 6.6 on. Only they use a cast to i8*,
+    whose number must stay in use."""
+    text = re.sub(r"^(  call|declare) void @llvm.lifetime.*\n", "", text, flags=re.MULTILINE)
+    return re.sub(r"= bitcast .* to i8\*", "= add i32 0, 0", text)
+
+
 def mask_truncations(text: str) -> str:
     """It mistranslates a trunc to i1."""
     return re.sub(
@@ -202,7 +209,7 @@ def make_readable(container: Path) -> None:
     if "@dx.op.createHandleFromHeap" in listing:
         sys.exit("dxil-to-spirv: vkd3d cannot translate a shader that indexes a descriptor heap")
     text = mask_truncations(make_helper_flag_an_array(drop_resource_globals(listing)))
-    text = access_64_bits_as_words(text)
+    text = access_64_bits_as_words(drop_lifetime_markers(text))
     text = re.sub(r"(?:  %[\w.]+ = phi .*\n)+", copy_phis, text)
     # The validator refuses the old handles in a new shader, so it is shown the original.
     has_new_handles = FROM_BINDING.search(text) is not None
