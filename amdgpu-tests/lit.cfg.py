@@ -9,6 +9,8 @@ from common import configure
 configure(config, lit_config, "amdgpu", Path(__file__).parent)
 # Some inputs are objects for one kind of host.
 config.available_features.add(platform.machine())
+# Most programs here would take longer to optimize than to run.
+config.environment["GPUTOKEN_SIMULATOR_QUICK_START"] = "1"
 # A loader that knows nothing of gputoken, on the simulator's HIP.
 SIMULATOR = "%build/lib/gputoken/simulator"
 PLAIN_HIP = (

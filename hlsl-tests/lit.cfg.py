@@ -17,3 +17,5 @@ config.substitutions[:0] = [
 ]
 # Most of a test's time would go on optimizing a shader that runs once.
 config.environment["GALLIVM_PERF"] = "nopt"
+# This layer of Mesa's only sorts the devices, and costs a seventh of a run.
+config.environment["NODEVICE_SELECT"] = "1"

@@ -1,6 +1,7 @@
 #include "code.h"
 
 #include "runtime-gpu/abi.h"
+#include "simulator/waves/schedule.h"
 
 #include <elf.h>
 #include <llvm-c/Linker.h>
@@ -96,6 +97,26 @@ static void check(LLVMErrorRef error) {
             LLVMGetErrorMessage(error));
 }
 
+/* Without optimization, most programs start several times sooner, and long kernels run slower. */
+static LLVMOrcLLJITBuilderRef choose_jit(void) {
+  if (!gt_read_schedule().compiles_quickly)
+    return NULL;
+  char *triple = LLVMGetDefaultTargetTriple();
+  char *processor = LLVMGetHostCPUName();
+  char *features = LLVMGetHostCPUFeatures();
+  LLVMTargetRef target = NULL;
+  LLVMGetTargetFromTriple(triple, &target, NULL);
+  LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
+      target, triple, processor, features, LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelSmall);
+  LLVMDisposeMessage(triple);
+  LLVMDisposeMessage(processor);
+  LLVMDisposeMessage(features);
+  LLVMOrcLLJITBuilderRef builder = LLVMOrcCreateLLJITBuilder();
+  LLVMOrcLLJITBuilderSetJITTargetMachineBuilder(
+      builder, LLVMOrcJITTargetMachineBuilderCreateFromTargetMachine(machine));
+  return builder;
+}
+
 static bytes ir_of(bytes object) {
   return ir_section(starts_with(object, BUNDLE_MAGIC) ? unbundle(object) : object);
 }
@@ -117,7 +138,7 @@ gt_code *gt_load_code(const char *image, size_t size, char **problem) {
   LLVMInitializeNativeTarget();
   LLVMInitializeNativeAsmPrinter();
   gt_code *code = g_new0(gt_code, 1);
-  check(LLVMOrcCreateLLJIT(&code->jit, NULL));
+  check(LLVMOrcCreateLLJIT(&code->jit, choose_jit()));
   LLVMContextRef context = LLVMContextCreate();
   LLVMModuleRef module = link_pieces(context, section);
   *problem = module ? gt_retarget(module, LLVMOrcLLJITGetTripleString(code->jit),

@@ -42,6 +42,7 @@ gt_schedule gt_read_schedule(void) {
                           .max_steps = number_from("GPUTOKEN_MAX_STEPS"),
                           .counting = !counts_only_instructions() && number_from("GPUTOKEN_COUNT"),
                           .timed = names_model(),
+                          .compiles_quickly = number_from("GPUTOKEN_SIMULATOR_QUICK_START"),
                           .max_microseconds = number_from("GPUTOKEN_MAX_MICROSECONDS")};
   schedule.counting_instructions = schedule.counting || counts_only_instructions();
   schedule.interleaved = schedule.seed || schedule.max_steps || schedule.counting || schedule.timed;

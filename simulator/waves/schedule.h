@@ -11,6 +11,7 @@ typedef struct gt_schedule {
   bool counting;    /* atomics */
   bool counting_instructions;
   bool timed;
+  bool compiles_quickly; /* the code for the host is not optimized */
   uint32_t seed;
   uint64_t max_steps;
   uint64_t max_microseconds; /* of modelled time, for one launch */

@@ -25,6 +25,8 @@ def wrap_named_programs(params: dict[str, str], folder: Path) -> None:
     for name in ("dxv", "dxa"):
         if "dxc" in programs and programs["dxc"].with_name(name).exists():
             programs[name] = programs["dxc"].with_name(name)
+    # The one on PATH may be a version manager's script, which is slow to start.
+    programs["python3"] = Path(sys.executable)
     folder.mkdir(parents=True)
     for name, program in programs.items():
         (folder / name).write_text(f'#!/bin/sh\nexec {shlex.quote(str(program))} "$@"\n')
