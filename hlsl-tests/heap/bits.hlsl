@@ -7,6 +7,9 @@
 // Under Clang's DXIL each type has its own buffer, and there are no arrays.
 // RUN: exits 1 gputoken run --checked --compiler=clang --dxil %s --print=1 --report=%t.json -- -E counted -DNO_ARRAYS | grep ': 1$'
 // RUN: jq -e '[.errors[].kind] == ["overflow"]' %t.json
+//
+// Nothing is freed here, and lavapipe compiles an alloc much sooner without its search.
+#define GPUTOKEN_REUSE 0
 #include "gputoken.hlsli"
 
 struct Link {

@@ -23,6 +23,9 @@
 // RUN: jq -se '.[0][0] == 0 and .[1].types[0].failed > 4000000000' %t.out
 // RUN: %frames 65536 32 spend %t.clang-dxil.make.spv print report > %t.out
 // RUN: jq -se '.[0][0] == 0 and (.[1].types[0] | .allocations + .failed < 2147483648 + 1024)' %t.out
+//
+// Nothing is freed here, and lavapipe compiles an alloc much sooner without its search.
+#define GPUTOKEN_REUSE 0
 #include "gputoken.hlsli"
 
 struct Node {

@@ -129,6 +129,7 @@ static void refill() {
     std::set<uint> after = offsets_of(handles);
     before.insert(after.begin(), after.end());
     printf("refill: %zu shared, %zu fresh\n", THREADS - after.size(), before.size() - THREADS);
+    EXPECT(heap.records_agree());
   }
 }
 
@@ -188,6 +189,7 @@ int main() {
     Outcome out = run(churn, 192);
     printf("churn: %u overwritten", out.overwritten);
     compare(heap.usage(), out.allocations, out.failed, out.frees);
+    EXPECT(heap.records_agree());
   }
   refill();
 }

@@ -5,6 +5,9 @@
 // RUN: gputoken run %s --groups=3 --heap-size=8M --report=%t.json -- -E crowd
 // RUN: jq -e '[.types[] | .allocations + .failed] | add == 288' %t.json
 // RUN: jq -e '.types[] | select(.name == "(no pool left)") | .failed == 288 - 179' %t.json
+//
+// Nothing is freed here, and lavapipe compiles an alloc much sooner without its search.
+#define GPUTOKEN_REUSE 0
 #include "gputoken.hlsli"
 
 GPUTOKEN_TYPE(uint4);

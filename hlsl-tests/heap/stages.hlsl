@@ -6,7 +6,7 @@
 // RUN: dxc -T cs_6_0 -E one -DGPUTOKEN_REUSE=0 -I %build/include %s | FileCheck %s
 // CHECK:      [[LANES:%[0-9]+]] = call i32 @dx.op.waveAllOp
 // CHECK-NEXT: [[RANK:%[0-9]+]] = call i32 @dx.op.wavePrefixOp
-// CHECK-NEXT: icmp eq i32 [[RANK]], 0
+// CHECK:      icmp eq i32 [[RANK]], 0
 // CHECK:      @dx.op.atomicBinOp{{.*}}, i32 [[LANES]])
 // CHECK:      @dx.op.waveReadLaneFirst
 #include "gputoken.hlsli"

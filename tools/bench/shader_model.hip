@@ -47,12 +47,13 @@ template <typename Source> __global__ void two_each(Source source, uint *slots) 
 }
 
 // Which of the threads replace their nodes.
-enum Share { ALL, RANDOM_QUARTER, LAST_QUARTER };
+enum Share { ALL, RANDOM_QUARTER, SECOND_QUARTER, LAST_QUARTER };
 
 __device__ bool is_among(Share share, uint thread) {
   uint mixed = thread * 2654435761U;
   mixed = (mixed ^ mixed >> 15) * 2246822519U;
-  return share == ALL || (share == RANDOM_QUARTER ? mixed >> 30 : thread / (THREADS / 4)) == 3;
+  uint quarter = share == RANDOM_QUARTER ? mixed >> 30 : thread / (THREADS / 4);
+  return share == ALL || quarter == (share == SECOND_QUARTER ? 1 : 3);
 }
 
 template <typename T> __global__ void free_some(Share share, uint *slots) {
@@ -103,21 +104,19 @@ static void replace(shader::Heap &heap, const char *nodes, Share share, ByHand b
   EXPECT(heap.usage().wanted_bytes == wanted);
 }
 
-// With an argument it stops after the first line.
-int main(int count, char **) {
+int main() {
   slots = shared_array<uint>(THREADS);
   ByHand by_hand = {shared_array<uint>(2048), shared_array<Node<0>>(4 * THREADS)};
   float one = time_of(one_each<Node<0>, ByHand>, by_hand, slots);
   {
     shader::Heap heap(64 << 20);
     print("from an empty heap", one, time_of(one_each<Node<0>, FromHeap>, {}, slots));
-    if (count > 1)
-      return 0;
     print("a second million", one, time_of(one_each<Node<0>, FromHeap>, {}, slots));
     print("a second type after those", one, time_of(one_each<Node<1>, FromHeap>, {}, slots));
     replace(heap, "the last quarter of those", LAST_QUARTER, by_hand);
     replace(heap, "a random quarter", RANDOM_QUARTER, by_hand);
     replace(heap, "all of them", ALL, by_hand);
+    replace(heap, "the second quarter", SECOND_QUARTER, by_hand);
   }
   float two = time_of(two_each<ByHand>, by_hand, slots);
   shader::Heap heap(64 << 20);

@@ -5,6 +5,7 @@
 #include "../../../examples/example.h"
 #include "gputoken/shader.h"
 
+#include <map>
 #include <vector>
 
 #ifndef GPUTOKEN_REUSE
@@ -19,6 +20,11 @@
 enum Parted { MEET_AGAIN, STAY_APART, MEET_BY_CHANCE };
 #ifndef PARTED
 #define PARTED MEET_AGAIN
+#endif
+
+// A test may count what each lane does with the bookkeeping.
+#ifndef ON_ACCESS
+#define ON_ACCESS(index)
 #endif
 
 template <typename T> struct declared_with_GPUTOKEN_TYPE {
@@ -67,6 +73,7 @@ __device__ inline uint *word(uint index) {
   }
   if (index >= heap_bytes / 4)
     __builtin_trap();
+  ON_ACCESS(index);
   return heap_words + index;
 }
 
@@ -80,10 +87,11 @@ template <int N> struct Vector {
 };
 using uint2 = Vector<2>;
 using uint3 = Vector<3>;
+using uint4 = Vector<4>;
 
 template <typename T> T max(T a, T b) { return a > b ? a : b; }
 inline uint firstbithigh(uint x) { return 31 - __builtin_clz(x); }
-inline uint firstbitlow(uint x) { return __builtin_ctz(x); }
+inline uint countbits(uint x) { return __builtin_popcount(x); }
 
 inline uint lanes_before() {
   return __builtin_popcountll(visible_lanes() & ((1ULL << __lane_id()) - 1));
@@ -106,6 +114,7 @@ inline uint WaveActiveMax(uint value) {
 
 // What the heap needs of a compiler.
 #define GT_SHARED inline
+#define GT_UNROLL _Pragma("unroll")
 struct Site {
   uint code;
 };
@@ -119,7 +128,7 @@ inline bool is_helper_lane() { return false; }
 inline void fence() { __threadfence(); }
 
 inline uint load_word(uint index) { return __atomic_load_n(word(index), __ATOMIC_RELAXED); }
-// DXC's is one request, so only the first word queues. Clang's are three, unless a driver joins them.
+// DXC's is one request, so only the first word queues. Clang's are several, unless a driver joins them.
 inline uint3 load_three_words(uint index) {
   uint first = load_word(index);
 #ifdef SEPARATE_LOADS
@@ -127,6 +136,13 @@ inline uint3 load_three_words(uint index) {
 #endif
   const volatile uint *words = heap_words + index;
   return uint3(first, words[1], words[2]);
+}
+inline uint4 load_four_words(uint index) {
+  uint3 three = load_three_words(index);
+#ifdef SEPARATE_LOADS
+  return uint4(three[0], three[1], three[2], load_word(index + 3));
+#endif
+  return uint4(three[0], three[1], three[2], ((const volatile uint *)heap_words)[index + 3]);
 }
 inline void store_word(uint index, uint value) {
   __atomic_store_n(word(index), value, __ATOMIC_RELAXED);
@@ -168,6 +184,36 @@ public:
   ~Heap() {
     HIP(hipFree(buffer));
     gputoken_shader_heap_dispose(heap);
+  }
+
+  // Whether the counts of pages and regions, and all marks, say what the freed bits do.
+  bool records_agree() {
+    std::vector<uint> words(gputoken_shader_heap_buffer_size(heap) / 4);
+    HIP(hipMemcpy(words.data(), buffer, words.size() * 4, hipMemcpyDeviceToHost));
+    uint room = gts_capacity(words.size() * 4), last_page = room / GTS_PAGE - 1;
+    std::map<uint, uint> marks;
+    for (uint page = 0; page <= last_page; page++) {
+      uint offset = page * GTS_PAGE, freed = 0;
+      for (uint at = offset; at < offset + GTS_PAGE; at += WORD_SPAN)
+        freed += countbits(words[freed_bits(room, at)]);
+      words[page_freed(room, offset)] -= freed;
+      words[region_freed(room, offset)] -= freed;
+      for (uint level = 0; freed && last_page >> GTS_MARK_SHIFT * level; level++)
+        marks[marks_of(room, level, page)] |= 1U << (page >> GTS_MARK_SHIFT * level) % 32;
+    }
+    for (auto [index, expected] : marks)
+      words[index] -= expected;
+    for (uint offset = 0; offset < room; offset += GTS_PAGE)
+      if (words[page_freed(room, offset)] || words[record_of(room, offset) + GTS_MARKS])
+        return false;
+    return true;
+  }
+
+  // Makes every word of marks wrong, as gputoken 0.1.0's shaders may.
+  void spoil_marks(int byte) {
+    uint room = gts_capacity(gputoken_shader_heap_buffer_size(heap));
+    for (uint offset = GTS_PAGE; offset < room; offset += 2 * GTS_PAGE)
+      HIP(hipMemset(buffer + 4 * (record_of(room, offset) + GTS_MARKS), byte, 4));
   }
 
   gputoken_shader_usage usage() {

@@ -29,14 +29,19 @@ enum {
   GTS_FRONTIER = 1, /* the newest extent: its first slab, and below that the index of its entry */
   GTS_UNPLACED = 2, /* requests that found every pool taken */
   GTS_FORMAT = 3,   /* of this layout, less 1, so that zeros are the first */
-  GTS_RUN = 4,      /* the first extent of the newest run, packed as the frontier is */
   GTS_WANTED = 16,  /* hints, each the index of the entry of a late extent that some lane needs */
-  GTS_WANTED_WORDS = 64,
+  GTS_WANTED_WORDS = 32,
+  GTS_RECEIPTS = 48, /* each an extent up to which its pool's all have entries, and where it ends */
+  GTS_RECEIPT_WORDS = 32,
   GTS_NOTICES = 80, /* each a copy of the name of a pool, as its first words have it */
+  GTS_REUSING = 2,  /* in a notice: while the pool has freed blocks, about what its GTS_FRESH is */
   GTS_NOTICE_WORDS = 4,
   GTS_NOTICE_COUNT = 8,
-  GTS_DOORS = 144, /* a bit for each pool, which the wave that is to name it sets */
-  GTS_DOOR_WORDS = 32,
+  GTS_BOARD = 128, /* where the newest extents start; far from the frontier, since many wait here */
+  GTS_BOARD_ROWS = 4,
+  GTS_BOARD_COLUMNS = 8,
+  GTS_DOORS = 160, /* a bit for each pool, which the wave that is to name it sets */
+  GTS_DOOR_WORDS = 16,
   GTS_EPOCHS = 3,
   GTS_ENTRY_BITS = 15,
   GTS_SLAB_BITS = 16, /* of a slab's number */
@@ -49,9 +54,9 @@ enum {
   GTS_FREES = 4,
   GTS_SLACK = 5,      /* with a profile: by how much live arrays fall short of their blocks */
   GTS_LOST_SLACK = 6, /* and the arrays that failed */
-  GTS_ENTERED = 7,  /* extents that have memory and an entry; 0.1.0's shaders do not count theirs */
-  GTS_ERRORS = 8,   /* for each kind a count, then one of its sites */
-  GTS_EXTENTS = 16, /* for each extent its entry: its offset among the objects, plus 1 */
+  GTS_ENTERED = 7,    /* so many extents have memory and an entry, and perhaps more */
+  GTS_ERRORS = 8,     /* for each kind a count, then one of its sites */
+  GTS_EXTENTS = 16,   /* for each extent its entry: its offset among the objects, plus 1 */
   GTS_MOST_EXTENTS = 160,
   GTS_POOL_WORDS = GTS_EXTENTS + GTS_MOST_EXTENTS,
   GTS_POOLS = 179,
@@ -63,9 +68,12 @@ enum {
   GTS_REGION = 64 * GTS_PAGE,
   GTS_FREED_BITS = 0,    /* one for each granule, set where a freed block starts */
   GTS_GENERATIONS = 32,  /* two for each, which a checked free advances */
-  GTS_PAGE_FREED = 96,   /* how many of the page's bits are set */
+  GTS_PAGE_FREED = 96,   /* how many of the page's bits are set, less those that are reserved */
   GTS_REGION_FREED = 97, /* and of the region's */
+  GTS_MARKS = 97,        /* in odd pages' records, the words of a tree that marks pages with any */
   GTS_RECORD_WORDS = 98,
+  GTS_MARK_SHIFT = 5, /* each level of that tree has 32 times fewer bits than the one below */
+  GTS_MARK_LEVELS = 4,
 
   /* Under Clang's DXIL a type has a buffer of its own, which starts with these, GTS_EPOCH and
    * GTS_FORMAT. */
@@ -83,9 +91,11 @@ enum {
 _Static_assert(GTS_OBJECTS / 4 <= 1U << GTS_ENTRY_BITS, "the frontier can name any entry");
 _Static_assert(GTS_ENTRY_BITS + GTS_SLAB_BITS <= 32, "the frontier is one word");
 _Static_assert(GTS_ERRORS + 2 * (uint32_t)GTS_ERROR_KINDS <= (uint32_t)GTS_EXTENTS, "errors fit");
-_Static_assert(GTS_WANTED + GTS_WANTED_WORDS <= GTS_NOTICES, "the hints end before the notices");
-_Static_assert(GTS_NOTICES + GTS_NOTICE_COUNT * GTS_NOTICE_WORDS <= GTS_DOORS,
-               "and they, the doors");
+_Static_assert(GTS_WANTED + GTS_WANTED_WORDS <= GTS_RECEIPTS, "the hints end before the receipts");
+_Static_assert(GTS_RECEIPTS + GTS_RECEIPT_WORDS <= GTS_NOTICES, "and they, the notices");
+_Static_assert(GTS_NOTICES + GTS_NOTICE_COUNT * GTS_NOTICE_WORDS <= GTS_BOARD,
+               "and they, the board");
+_Static_assert(GTS_BOARD + GTS_BOARD_ROWS * GTS_BOARD_COLUMNS <= GTS_DOORS, "and it, the doors");
 _Static_assert(GTS_DOORS + GTS_DOOR_WORDS <= GTS_POOL_WORDS, "the header is no larger than a pool");
 _Static_assert(GTS_LARGEST_HEAP / (GTS_SMALLEST_SLAB / 2) <= 15U << (GTS_MOST_EXTENTS / 8 - 2),
                "one pool can fill the largest heap, and still have a zero after its entries");
@@ -93,6 +103,9 @@ _Static_assert((GTS_GENERATIONS - GTS_FREED_BITS) * 32 == GTS_PAGE / GTS_GRANULE
                "a page's record has a freed bit for each granule");
 _Static_assert((GTS_PAGE_FREED - GTS_GENERATIONS) * 16 == GTS_PAGE / GTS_GRANULE,
                "and two bits of generation");
+
+_Static_assert(GTS_LARGEST_HEAP / GTS_PAGE <= 1U << GTS_MARK_SHIFT * GTS_MARK_LEVELS,
+               "the tree of marks has one root");
 
 #ifdef __HLSL_VERSION
 #define GT_FUNCTION inline

@@ -18,6 +18,7 @@ template <typename T> struct Words {
 #ifdef __spirv__
 // One copy serves every call, and leaves the user's function simple enough for the back end.
 #define GT_SHARED inline __attribute__((noinline))
+#define GT_UNROLL [unroll]
 
 // LLVM 22 can write none of these. `gputoken dxc` adds their bodies to the finished module.
 export uint buffer_size() __asm("gputoken_buffer_size") __attribute__((const));
@@ -46,6 +47,10 @@ inline Company company() {
 
 inline uint3 load_three_words(uint index) {
   return uint3(load_word(index), load_word(index + 1), load_word(index + 2));
+}
+
+inline uint4 load_four_words(uint index) {
+  return uint4(load_three_words(index), load_word(index + 3));
 }
 
 template <typename T> T read_at(uint offset) {

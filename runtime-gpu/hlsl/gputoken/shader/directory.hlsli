@@ -56,7 +56,8 @@ inline bool is_first_at_door(uint at) {
   return is_first;
 }
 
-// Where the others then read that the name is in its first pool, if that pool got the notice.
+// The others then read the name in a *notice*, which also lies elsewhere. Several pools share each,
+// and it goes to the earliest that has the first place for its name.
 inline uint notice_of(uint at) {
   return GTS_NOTICES + pool_hash(at) % GTS_NOTICE_COUNT * GTS_NOTICE_WORDS;
 }
@@ -99,3 +100,38 @@ inline uint2 find_pool_and_spare(uint token, uint bytes) {
 }
 
 inline uint find_pool(uint token, uint bytes) { return find_pool_and_spare(token, bytes)[0]; }
+
+struct Lookup {
+  uint at;       // as in a Pool
+  uint numbered; // about what its GTS_FRESH holds, or 0 if it seems to have no freed blocks
+};
+
+// Finds the pool for an alloc. Even a load of the pool's head stands in the queue of its counters,
+// so the notice is asked first. While freed blocks last, that says so, and no such load is needed.
+inline Lookup look_up(uint token, uint bytes) {
+  Lookup lookup;
+  lookup.at = first_pool(token, bytes);
+  uint3 notice = load_three_words(notice_of(lookup.at));
+  bool has_notice = has_name(notice, token, bytes);
+  lookup.numbered = has_notice ? notice[GTS_REUSING] : 0;
+  uint spare = 0;
+  if (!has_notice) {
+    uint2 found = find_pool_and_spare(token, bytes);
+    lookup.at = found[0];
+    spare = found[1];
+  } else if (GPUTOKEN_REUSE && lookup.numbered == 0) {
+    spare = load_word(lookup.at + GTS_SPARE);
+  }
+  if (GPUTOKEN_REUSE && int(spare) > 0)
+    lookup.numbered = load_word(lookup.at + GTS_FRESH);
+  return lookup;
+}
+
+// These two keep the notice's hint. If they race and leave it wrong, that only costs time.
+inline void announce_freed_blocks(uint at, uint token, uint bytes) {
+  uint3 notice = load_three_words(notice_of(at));
+  if (has_name(notice, token, bytes) && notice[GTS_REUSING] == 0)
+    store_word(notice_of(at) + GTS_REUSING, load_word(at + GTS_FRESH));
+}
+
+inline void announce_no_freed_blocks(uint at) { store_word(notice_of(at) + GTS_REUSING, 0); }

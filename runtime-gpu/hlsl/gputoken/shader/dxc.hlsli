@@ -3,6 +3,7 @@
 globallycoherent RWByteAddressBuffer gputoken_heap : GT_BOUND_AT(GPUTOKEN_REGISTER);
 
 #define GT_SHARED inline
+#define GT_UNROLL [unroll]
 
 // DXC cannot tell a function the line of its call.
 Site here() {
@@ -24,6 +25,7 @@ uint buffer_size() {
 
 uint load_word(uint index) { return gputoken_heap.Load(index * 4); }
 uint3 load_three_words(uint index) { return gputoken_heap.Load3(index * 4); }
+uint4 load_four_words(uint index) { return gputoken_heap.Load4(index * 4); }
 void store_word(uint index, uint value) { gputoken_heap.Store(index * 4, value); }
 
 #define GT_ATOMIC(name, method)                                                                    \

@@ -1,14 +1,19 @@
-// How a pool's extents get their memory, and how a lane learns where one starts.
+// How a pool's extents get their memory.
 //
 // The frontier names the newest extent of all and its start. One exchange of it *claims* a pool's
 // next extents, so waves that race for them waste nothing. What a pool claims with no other pool
 // in between is a *run*, whose extents lie end to end. Afterwards each extent is *entered* in its
-// pool, by the lane that has its first block. The invariant is:
+// pool. The invariant is:
 //
 //   Every extent that is claimed but not entered is in the run that ends at the frontier.
 //
 // So any lane can enter those, and one must before it claims for another pool. Nothing is concluded
 // from a load that gives zero, since it may be stale. That takes an atomic.
+//
+// A pool's own words stand in the queue of its counter, so the header has copies of what is needed
+// most. A *receipt* says that a pool has been entered up to some extent, and where that ends. The
+// *board* says where its newest extents start. Pools share these words and overwrite each other, so
+// each names its extent as the frontier does. What one says is true, but it may be old.
 
 struct Extent {
   uint pool; // as Pool's `at`; 0 if nothing has been claimed
@@ -27,8 +32,12 @@ inline Extent unpack_frontier(uint frontier, uint room) {
 
 inline uint entry_of(Pool pool, uint extent) { return pool.at + GTS_EXTENTS + extent; }
 
+inline uint slab_bytes(Pool pool) { return 1U << gts_slab_shift(pool.room); }
+
+// The objects may end within a slab. Rounding up keeps that offset, since unpacking cuts it back.
 inline uint pack_frontier(Pool pool, uint extent, uint start) {
-  return start >> gts_slab_shift(pool.room) << GTS_ENTRY_BITS | entry_of(pool, extent);
+  uint slab = gts_round_up(start, slab_bytes(pool)) >> gts_slab_shift(pool.room);
+  return slab << GTS_ENTRY_BITS | entry_of(pool, extent);
 }
 
 inline uint extent_end(Pool pool, uint extent, uint start) {
@@ -37,8 +46,7 @@ inline uint extent_end(Pool pool, uint extent, uint start) {
 
 // Where the extent after this one would start.
 inline uint start_after(Pool pool, uint extent, uint start) {
-  uint slab = 1U << gts_slab_shift(pool.room);
-  return gts_least(gts_round_up(extent_end(pool, extent, start), slab), pool.room);
+  return gts_least(gts_round_up(extent_end(pool, extent, start), slab_bytes(pool)), pool.room);
 }
 
 // The bytes that the extents from `first` to just before `last` take, end to end. Each eight of
@@ -62,25 +70,41 @@ inline uint read_afresh(uint index) { return fetch_or(index, 0); }
 
 // Gives the extent's entry, which differs from `start` + 1 if it was entered long ago.
 inline uint enter(Pool pool, uint extent, uint start) {
-  uint found = compare_exchange(entry_of(pool, extent), 0, start + 1);
-  if (found == 0)
-    fetch_add(pool.at + GTS_ENTERED, 1);
-  return found == 0 ? start + 1 : found;
+  return set_once(entry_of(pool, extent), start + 1);
 }
 
-// Enters the run that ends at `newest`, if that is still the frontier. As a rule others have.
+inline uint receipt_of(uint at) { return GTS_RECEIPTS + pool_hash(at) % GTS_RECEIPT_WORDS; }
+
+// So many of the pool's first extents have been entered, and perhaps more. The pool itself is asked
+// only if another has overwritten its receipt.
+inline uint known_entries(Pool pool) {
+  Extent receipt = unpack_frontier(load_word(receipt_of(pool.at)), pool.room);
+  uint count = receipt.pool != 0 ? receipt.number + 1 : 0;
+  if (receipt.pool != 0 && receipt.pool != pool.at)
+    count = load_word(pool.at + GTS_ENTERED);
+  return count;
+}
+
+// Enters the run that ends at `newest`, which is or was the frontier, and leaves a receipt. What
+// lies before the run has been entered, so the wrong starts that this tries there change nothing.
 inline void enter_all(Pool pool, Extent newest) {
-  uint extent = newest.number, start = newest.start;
-  bool is_done = load_word(pool.at + GTS_ENTERED) > newest.number;
-  GTS_WHILE (!is_done) {
-    is_done = enter(pool, extent, start) != start + 1 || extent == 0;
-    start -= start_after(pool, --extent, 0);
+  uint known = known_entries(pool), left = newest.number + 1, start = newest.start;
+  uint bytes = start_after(pool, newest.number, 0); // the same for each eight
+  GTS_WHILE (left > known) {
+    enter(pool, --left, start);
+    if (left % 8 == 0 && left != 0)
+      bytes = start_after(pool, left - 1, 0);
+    start -= bytes;
   }
+  fence();
+  uint end = start_after(pool, newest.number, newest.start);
+  store_word(receipt_of(pool.at), pack_frontier(pool, newest.number, end));
+  store_word(pool.at + GTS_ENTERED, newest.number + 1);
 }
 
 // The pool's first extent without an entry.
 inline uint first_unentered(Pool pool) {
-  uint extent = load_word(pool.at + GTS_ENTERED);
+  uint extent = known_entries(pool);
   bool found = false;
   GTS_WHILE (!found && extent < GTS_MOST_EXTENTS) {
     found = read_afresh(entry_of(pool, extent)) == 0;
@@ -89,8 +113,19 @@ inline uint first_unentered(Pool pool) {
   return extent;
 }
 
-// The pool's first extent that has not been claimed, and where it would start. Before the frontier
-// may pass to this pool, the other's extents must be entered.
+// Sees that another pool's run is entered, and gives its end. As a rule the receipt has both.
+inline uint close_run(Extent newest, uint room) {
+  Extent receipt = unpack_frontier(load_word(receipt_of(newest.pool)), room);
+  uint end = receipt.start;
+  if (receipt.pool != newest.pool || receipt.number != newest.number) {
+    Pool other = pool_of(newest.pool, load_word(newest.pool + GTS_BYTES));
+    enter_all(other, newest);
+    end = start_after(other, newest.number, newest.start);
+  }
+  return end;
+}
+
+// The pool's first extent that has not been claimed, and where it would start.
 inline Extent next_extent(Pool pool, Extent newest) {
   Extent next;
   next.pool = pool.at;
@@ -99,12 +134,30 @@ inline Extent next_extent(Pool pool, Extent newest) {
     next.number = newest.number + 1;
     next.start = start_after(pool, newest.number, newest.start);
   } else if (newest.pool != 0) {
-    Pool other = pool_of(newest.pool, load_word(newest.pool + GTS_BYTES));
-    enter_all(other, newest);
+    next.start = close_run(newest, pool.room);
     next.number = first_unentered(pool);
-    next.start = start_after(other, newest.number, newest.start);
   }
   return next;
+}
+
+// A pool's extents take turns in the columns of its row.
+inline uint place_on_board(Pool pool, uint extent) {
+  return GTS_BOARD + pool_hash(pool.at) % GTS_BOARD_ROWS * GTS_BOARD_COLUMNS +
+         extent % GTS_BOARD_COLUMNS;
+}
+
+inline void post(Pool pool, uint extent, uint start) {
+  store_word(place_on_board(pool, extent), pack_frontier(pool, extent, start));
+}
+
+// Posts the last `count` extents of the run that ends at `newest`.
+inline void post_newest(Pool pool, Extent newest, uint count) {
+  uint extent = newest.number, start = newest.start;
+  GTS_WHILE (count != 0) {
+    post(pool, extent, start);
+    if (--count != 0)
+      start -= start_after(pool, --extent, 0);
+  }
 }
 
 // Several pools share each of these words.
@@ -119,10 +172,13 @@ inline bool try_to_claim(Pool pool, uint frontier, Extent next, uint extent) {
   uint start = next.start + span(pool, next.number, last);
   GTS_WHILE (last > next.number && !has_room_at(pool, start))
     start -= start_after(pool, --last, 0);
-  bool is_claimed =
-      compare_exchange(GTS_FRONTIER, frontier, pack_frontier(pool, last, start)) == frontier;
-  if (is_claimed && unpack_frontier(frontier, pool.room).pool != pool.at)
-    store_word(GTS_RUN, pack_frontier(pool, next.number, next.start));
+  uint claim = pack_frontier(pool, last, start);
+  bool is_claimed = compare_exchange(GTS_FRONTIER, frontier, claim) == frontier;
+  if (is_claimed) {
+    Extent newest = unpack_frontier(claim, pool.room);
+    post_newest(pool, newest, gts_least(last + 1 - next.number, GTS_BOARD_COLUMNS));
+    enter_all(pool, newest);
+  }
   return is_claimed;
 }
 
@@ -148,88 +204,4 @@ inline uint work_for_entry(Pool pool, uint extent) {
   if (is_in_run)
     entry = enter(pool, extent, start);
   return entry;
-}
-
-// Gives the entry of an extent before `newest`, if they are known to lie end to end; otherwise 0.
-inline uint entry_in_run(Pool pool, uint extent, Extent newest) {
-  Extent first = unpack_frontier(load_word(GTS_RUN), pool.room);
-  uint start = first.start + span(pool, first.number, extent);
-  uint newest_start = start + span(pool, extent, newest.number);
-  bool is_in_run = first.pool == pool.at && first.number <= extent && newest_start == newest.start;
-  return is_in_run ? start + 1 : 0;
-}
-
-// Gives the extent's entry, or 0 if it is not known yet. The frontier is asked first, because the
-// entries lie in the queue of the pool's counter.
-inline uint look_for_entry(Pool pool, uint extent) {
-  Extent newest = unpack_frontier(load_word(GTS_FRONTIER), pool.room);
-  uint entry = 0;
-  if (newest.pool == pool.at && extent >= newest.number) {
-    bool is_full = !has_room_at(pool, start_after(pool, newest.number, newest.start));
-    entry = extent == newest.number ? newest.start + 1 : is_full ? empty_entry(pool) : 0;
-  } else if (newest.pool != 0) {
-    if (newest.pool == pool.at)
-      entry = entry_in_run(pool, extent, newest);
-    if (entry == 0)
-      entry = load_word(entry_of(pool, extent));
-  }
-  return entry;
-}
-
-// The frontier moves once for each extent at most, so only a heap that was never reset gets here.
-enum { MOST_TURNS = 2 * GTS_POOLS * GTS_MOST_EXTENTS };
-
-// The lane that `opens` an extent, by having its first block, works for its entry. The others look
-// on for a while, and then one lane of each wave works too.
-inline uint find_entry(Pool pool, uint extent, bool opens) {
-  uint entry = 0, turns = 0;
-  if (opens)
-    store_word(hint_of(pool), entry_of(pool, extent));
-  GTS_WHILE (entry == 0 && turns < MOST_TURNS) {
-    bool is_first = WaveIsFirstLane();
-    if (opens || (is_first && turns >= PATIENCE))
-      entry = work_for_entry(pool, extent);
-    if (!opens && entry == 0)
-      entry = look_for_entry(pool, extent);
-    turns++;
-  }
-  return entry != 0 ? entry : empty_entry(pool);
-}
-
-// The handle of the pool's block with this number, or 0 if the heap has no room for it.
-inline uint numbered_block(Pool pool, uint number) {
-  uint handle = 0;
-  if (number < pool.room / pool.block) {
-    uint extent = gts_extent_of(pool.block, number);
-    uint place = number - gts_first_block(pool.block, extent);
-    uint offset = find_entry(pool, extent, place == 0) - 1 + place * pool.block;
-    handle = offset <= pool.room - pool.block ? handle_of(offset) : 0;
-  }
-  return handle;
-}
-
-// How many numbers the pool has given out that could have a block.
-inline uint blocks_numbered(Pool pool) {
-  return gts_least(load_word(pool.at + GTS_FRESH), pool.room / pool.block);
-}
-
-// Whether a block of this pool starts there. It goes back from the latest extent that could
-// reach that far, which is the right one if they lie end to end.
-inline bool owns(Pool pool, uint offset) {
-  Extent newest = unpack_frontier(load_word(GTS_FRONTIER), pool.room);
-  uint blocks = blocks_numbered(pool);
-  uint first_start = max(load_word(entry_of(pool, 0)), 1U) - 1;
-  uint latest = gts_least(blocks, (offset - first_start) / pool.block);
-  uint extent = gts_extent_of(pool.block, latest) + 1, start = ~0U;
-  GTS_WHILE (start > offset && extent != 0) {
-    uint entry = load_word(entry_of(pool, --extent));
-    // A lane can have its block before the extent is entered.
-    if (entry == 0 && newest.pool == pool.at && extent <= newest.number)
-      entry = enter(pool, extent, newest.start - span(pool, extent, newest.number));
-    start = entry - 1;
-  }
-  uint place = (offset - start) / pool.block;
-  return start <= offset && offset < extent_end(pool, extent, start) &&
-         start + place * pool.block == offset &&
-         gts_first_block(pool.block, extent) + place < blocks;
 }

@@ -7,13 +7,17 @@
 #include "arrays.hlsli"
 #include "directory.hlsli"
 #include "extents.hlsli"
+#include "blocks.hlsli"
+#include "records.hlsli"
+#include "pages.hlsli"
+#include "search.hlsli"
 #include "freed.hlsli"
 #include "checks.hlsli"
 
 // A block that has never been used, or 0. A lane with surplus numbers looks those up first, and
 // frees their blocks.
 inline uint fresh_block(Pool pool) {
-  Ticket ticket = draw_ticket(pool.at + GTS_FRESH, 1);
+  Ticket ticket = draw_ticket(company(), pool.at + GTS_FRESH, 1);
   uint handle = 0, left = ticket.surplus + 1;
   GTS_WHILE (left != 0) {
     uint number = ticket.number + --left;
@@ -31,17 +35,17 @@ inline uint fresh_block(Pool pool) {
   return handle;
 }
 
-// As a rule this is a load of the pool's name, the wave's one atomic, and a load of the frontier.
+// As a rule a fresh block takes two loads, the wave's one atomic, and a load of the board.
 GT_SHARED uint allocate(uint token, uint bytes, uint slack) {
-  uint2 found = find_pool_and_spare(token, bytes);
-  Pool pool = pool_of(found[0], bytes);
+  Lookup lookup = look_up(token, bytes);
+  Pool pool = pool_of(lookup.at, bytes);
   if (pool.at == 0) {
     fetch_add(GTS_UNPLACED, 1);
     return 0;
   }
   uint handle = 0;
-  if (GPUTOKEN_REUSE && int(found[1]) > 0)
-    handle = reused_block(pool);
+  if (GPUTOKEN_REUSE && lookup.numbered != 0)
+    handle = reused_block(pool, lookup.numbered);
   if (handle == 0)
     handle = fresh_block(pool);
 
@@ -92,6 +96,8 @@ GT_SHARED void release_block(uint token, uint size, uint handle, uint count, uin
   if (GPUTOKEN_PROFILE && freed && slack_of(count, size) != 0)
     fetch_add(pool.at + GTS_SLACK, -slack_of(count, size));
   offer(freed ? pool.at : 0);
+  if (freed)
+    announce_freed_blocks(pool.at, token, bytes);
 }
 
 // The rest is what gputoken.hlsli calls.
