@@ -140,7 +140,10 @@ static void two_types() {
                  2);
   audit();
   for (int byte : {0, 0xff})
-    refill("wrong marks", {0, THREADS, 256}, {0, THREADS, 512}, [&] { heap.spoil_marks(byte); });
+    refill("wrong marks", {0, THREADS, 256}, {0, THREADS, 512}, [&] {
+      heap.spoil_marks(byte);
+      EXPECT(!heap.records_agree());
+    });
 }
 
 int main() {
