@@ -33,6 +33,11 @@
 #define GPUTOKEN_PROFILE 0
 #endif
 
+// DXC cannot make SPIR-V of a static assertion, though it can list one.
+#if defined(__hlsl_dx_compiler) && defined(__spirv__) && !defined(GPUTOKEN_LIST_TYPES)
+#define _Static_assert(condition, ...) typedef int gputoken_static_assertion[(condition) ? 1 : -1]
+#endif
+
 #include "gputoken/checks/statements.hlsli"
 #include "gputoken/shader/types.hlsli"
 

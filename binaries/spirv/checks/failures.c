@@ -131,9 +131,16 @@ void gt_spirv_fail_if(gt_spirv_failures *failures, uint32_t condition, uint32_t 
   }
 }
 
+/* Debug information may, and DXC puts a DebugNoScope there. */
+static bool may_follow_terminator(const gt_spirv_instruction *at) {
+  return at->opcode == SpvOpLine || at->opcode == SpvOpNoLine || at->opcode == SpvOpExtInst;
+}
+
 static bool is_last_of_block(const gt_spirv_instruction *at) {
+  if (may_follow_terminator(at))
+    return false;
   const gt_spirv_instruction *next = at + 1;
-  while (next->opcode == SpvOpLine || next->opcode == SpvOpNoLine)
+  while (may_follow_terminator(next))
     next++;
   return next->opcode == SpvOpLabel || next->opcode == SpvOpFunctionEnd;
 }

@@ -1,5 +1,7 @@
 """Runs the shaders of planted.py on lavapipe, as DXIL from DXC or as SPIR-V from glslang.
 
+With `--flag=-spirv`, SPIR-V is DXC's instead, which needs a DXC that can write it.
+
 A correct shader must leave the same words with and without checks, and get no report. One with a
 bug must get just that finding, with its name and lines.
 """
@@ -36,6 +38,8 @@ def compile_shader(shader: Shader, out: Path, flags: list[str]) -> None:
     source.write_text(shader.source)
     if out.suffix == ".dxil":
         tool("dxc", "-T", "cs_6_2", "-Zi", "-Qembed_debug", *flags, source, "-Fo", out)
+    elif "-spirv" in flags:
+        tool("dxc", "-T", "cs_6_2", "-fspv-debug=line", *flags, source, "-Fo", out)
     else:
         tool(*GLSLANG.split(), *flags, source, "-o", out)
 

@@ -1,5 +1,6 @@
 /* DXC's command line, as far as it must be understood. */
 #include "compile.h"
+#include "targets/patterns.h"
 #include "tools/cli/clang_arguments.h"
 
 /* DXC's options that take values, from its HLSLOptions.td, and a few of Clang's. The values are the
@@ -142,10 +143,9 @@ const char *gt_dxc_value(const GArray *options, const char *name) {
 }
 
 GArray *gt_dxc_options_without(const GArray *options, const char *names) {
-  g_auto(GStrv) unwanted = g_strsplit(names, " ", -1);
   GArray *rest = new_options();
   GT_FOR_DXC_OPTIONS(option, options) {
-    if (!g_strv_contains((const char *const *)unwanted, option->name))
+    if (!gt_matches_any(names, option->name))
       add_copy(rest, *option);
   }
   return rest;

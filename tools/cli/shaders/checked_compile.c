@@ -30,14 +30,20 @@ static bool misses_check_buffer(const gt_shader_job *job, const char *messages) 
   return strstr(messages, complaint) != NULL;
 }
 
+/* DXC gives a block in a macro a column that its own validator may refuse, and our macros have blocks.
+ * gputoken validates all SPIR-V itself, and forgives that. */
+static bool has_bad_debug_column(const char *messages) {
+  return strstr(messages, "DebugLexicalBlock: operand Column") != NULL;
+}
+
 static GString *compile_with_dxc(const gt_shader_job *job, bool *needs_validation, int *status,
                                  char **messages) {
   g_autoptr(GArray) options = options_for_dxc(job->options);
   gt_shader_job with_lines = {job->invocation, job->dxc, options};
   GString *shader = gt_compile_in_memory(&with_lines, status, messages);
-  if (shader || !misses_check_buffer(job, *messages))
+  *needs_validation = !shader && misses_check_buffer(job, *messages);
+  if (shader || !(*needs_validation || has_bad_debug_column(*messages)))
     return shader;
-  *needs_validation = true;
   gt_add_dxc_option(options, "Vd", NULL);
   return gt_compile_in_memory(&with_lines, status, messages);
 }

@@ -21,7 +21,7 @@ GArray *gt_parse_dxc_options(gt_invocation *invocation, const GPtrArray *words);
 const char *gt_dxc_value(const GArray *options, const char *name);
 void gt_add_dxc_option(GArray *options, const char *name, const char *value);
 G_GNUC_PRINTF(2, 3) void gt_add_dxc_define(GArray *options, const char *format, ...);
-/* A copy without those that have one of these names, which spaces separate. */
+/* A copy without those whose names match one of these patterns, which spaces separate. */
 GArray *gt_dxc_options_without(const GArray *options, const char *names);
 /* Adds a profile if there is none, as when the user only preprocesses. */
 void gt_add_dxc_profile(GArray *options);

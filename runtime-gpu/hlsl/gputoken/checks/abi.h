@@ -96,11 +96,14 @@ enum {
   GTC_BUFFER_WORDS = GTC_SHADOWS + GTC_SHADOW_COUNT * GTC_SHADOW_WORDS,
 };
 
+/* DXC cannot make SPIR-V of a static assertion. */
+#ifndef __HLSL_VERSION
 _Static_assert(GTC_DETAILS + GTC_DETAIL_WORDS == GTC_TALLY_WORDS, "the details fill a tally");
 _Static_assert(GTC_LOST + GTC_TALLY_WORDS <= GTC_LOG_END, "the lost have a whole tally");
 _Static_assert(GTC_MARKERS + (uint32_t)GTC_MARKER_KINDS <= (uint32_t)GTC_HEADER_WORDS,
                "the markers lie in the header");
 _Static_assert((GTC_FLOATING | GTC_WIDE) < 1U << GTC_COMPONENT_SHIFT, "a type's fields lie apart");
+#endif
 
 /* 2^32 divided by the golden ratio, which scatters neighbouring keys. */
 #define GTC_SCATTER 0x9e3779b1U
