@@ -71,6 +71,12 @@ if(GPUTOKEN_TESTS)
   gputoken_add_lit_suite(amdgpu-tests amdgpu-tests)
   gputoken_add_lit_suite(nvptx-tests nvptx-tests)
   gputoken_add_lit_suite(hlsl-tests hlsl-tests)
+  # `tools/dev regress` sets this, since the suites use none of these programs.
+  if(GPUTOKEN_ONLY_FOR_SUITES)
+    foreach(folder IN ITEMS binaries/tests runtime-gpu/tests tools/fuzz)
+      set_property(DIRECTORY ${folder} PROPERTY EXCLUDE_FROM_ALL TRUE)
+    endforeach()
+  endif()
 endif()
 
 include(cmake/Install.cmake)

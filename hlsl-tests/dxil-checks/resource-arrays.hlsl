@@ -1,8 +1,5 @@
 // Indices past arrays of resources. An index is bad only where its element is used.
 //
-// Debian 12's lavapipe, the only one that loads beside LLVM 23, gets this wrong.
-// UNSUPPORTED: llvm-23
-//
 // RUN: %findings %s --print=2 -- -T cs_6_0 -HV 2018 | FileCheck %s
 // RUN: %findings %s --print=2 -- -T cs_6_6 -HV 2018 | FileCheck %s
 RWStructuredBuffer<uint> Out : register(u0);

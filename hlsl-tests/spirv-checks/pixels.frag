@@ -1,9 +1,6 @@
 // A pixel shader's helper lanes lie outside the target, and so past the buffer. They record nothing,
 // and a derivative of a guarded load is still right.
 //
-// Debian 12's lavapipe, the only one that loads beside LLVM 23, gets this wrong.
-// UNSUPPORTED: llvm-23
-//
 // RUN: %findings %s --checks=nan --pixels=3x1 --values=0=1.0,3.0,7.0 --size=0=12 --size=1=8 --print=2
 // RUN: jq -e 'all(.errors[]; .count == 1)' %t.json
 // prints: 1: 2 2

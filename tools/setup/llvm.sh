@@ -17,6 +17,12 @@ build_newer_libc() {
   rm "$1.versions"
 }
 
+# add_jit_listener LIBRARY-FOLDER MAJOR: no_jit_listener.c says why.
+add_jit_listener() {
+  cc -std=c17 -Wall -Werror -shared -fPIC "$root/tools/setup/no_jit_listener.c" -o "$1/libno-jit-listener.so"
+  patchelf --add-needed libno-jit-listener.so "$1/libLLVM.so.$2".*
+}
+
 # provide_llvm MAJOR: prints the folder of that LLVM, which has Clang and lld.
 provide_llvm() {
   local unpacked=$deps/llvm-$1 file
@@ -38,6 +44,7 @@ provide_llvm() {
       die "unstable's LLVM $1 needs more of the C library than tools/setup/newer_libc.c has"
     touch "$unpacked/done"
   fi
+  [[ -f $folder/lib/libno-jit-listener.so ]] || add_jit_listener "$folder/lib" "$1"
   printf '%s\n' "$folder"
 }
 

@@ -4,14 +4,13 @@
 
 regress_usage() {
   cat <<'END'
-usage: tools/dev regress [--llvm=FOLDER|23] [--dxc=PATH] [--junit=FILE] [--quick] [SUITE-OR-TEST...]
+usage: tools/dev regress [--llvm=FOLDER|23] [--dxc=PATH] [--junit=FILE] [SUITE-OR-TEST...]
 
   --llvm=FOLDER  the build or install folder of an LLVM 22 or 23. With Clang, lld and libLLVM.so
                  there, gputoken is built on it; otherwise its llc compiles the back-end tests' IR
   --llvm=23      Debian unstable's LLVM 23, which is unpacked into build/deps
   --dxc=PATH     a DXC; the dxv and dxa beside it are used too
   --junit=FILE   where the results go (default: build/regress.xml)
-  --quick        run only the tests that tools/lit/quick-tests.txt lists
 
 The suites are amdgpu-tests, nvptx-tests and hlsl-tests. Other options go to lit.
 
@@ -39,7 +38,7 @@ build_on() {
     LLVM_SOURCE=$source deps=$2/own provide_directx "$1/bin/llvm-config"
   fi
   build_variant "$2" -DLLVM_CONFIG="$1/bin/llvm-config" -DGPUTOKEN_DIRECTX="$2/own/directx" \
-    -DGPUTOKEN_OPENMP="$2/own/openmp" -DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG
+    -DGPUTOKEN_OPENMP="$2/own/openmp" -DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG -DGPUTOKEN_ONLY_FOR_SUITES=ON
 }
 
 regress() {
@@ -53,7 +52,6 @@ regress() {
       ;;
     --llvm=*) llvm=$(realpath -m "${word#*=}") ;;
     --dxc=*) options+=(--param "dxc=$(command -v "${word#*=}")") || die "${word#*=} is not a program" ;;
-    --quick) options+=("--filter=$(grep '^[^#]' "$root/tools/lit/quick-tests.txt" | paste -sd'|')") ;;
     --junit=*) junit=${word#*=} ;;
     -*) options+=("$word") ;;
     *) if [[ -e $word ]]; then tests+=("$word"); else tests+=("$root/$word"); fi ;;

@@ -67,8 +67,8 @@ provide_dxc() {
     -lmingw32 -lmingwex -lmsvcrt -lkernel32 -o "$folder/driver.exe"
 }
 
-# Debian 12's lavapipe miscomputes some loops, and runs both sides of every branch. The tests pass on
-# it, but `run` and the benchmarks prefer a newer one.
+# Debian 12's lavapipe miscomputes some loops, and runs both sides of every branch. So `run` and the
+# benchmarks prefer a newer one, and a few tests need it.
 provide_lavapipe() {
   local folder=$deps/lavapipe
   [[ ! -f $folder/icd.json ]] && command -v micromamba >/dev/null || return 0
