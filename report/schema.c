@@ -75,20 +75,13 @@ static const gt_field partitions[] = {
 };
 
 static const gt_field heaps[] = {
-    {"device", GT_FIELD_TEXT, true},
-    {"bytes", GT_FIELD_COUNT, true},
-    {"asked_bytes", GT_FIELD_COUNT},
-    {"claimed_bytes", GT_FIELD_COUNT},
-    {"empty_slabs", GT_FIELD_COUNT},
-    {"wanted_bytes", GT_FIELD_COUNT},
-    {"failed", GT_FIELD_COUNT},
-    {"reuse", GT_FIELD_TEXT},
-    {"process", GT_FIELD_TEXT},
-    {"checked", GT_FIELD_FLAG},
-    {"unprofiled_code", GT_FIELD_FLAG},
-    {"unchecked_code", GT_FIELD_FLAG},
-    {"unread", GT_FIELD_FLAG},
-    {0},
+    {"device", GT_FIELD_TEXT, true},    {"bytes", GT_FIELD_COUNT, true},
+    {"asked_bytes", GT_FIELD_COUNT},    {"claimed_bytes", GT_FIELD_COUNT},
+    {"empty_slabs", GT_FIELD_COUNT},    {"wanted_bytes", GT_FIELD_COUNT},
+    {"failed", GT_FIELD_COUNT},         {"reuse", GT_FIELD_TEXT},
+    {"process", GT_FIELD_TEXT},         {"checked", GT_FIELD_FLAG},
+    {"unprofiled_code", GT_FIELD_FLAG}, {"unchecked_code", GT_FIELD_FLAG},
+    {"unread", GT_FIELD_FLAG},          {0},
 };
 
 static const gt_field sources[] = {
