@@ -2,15 +2,14 @@
 
 #include "record.h"
 
-enum { VARIABLES_OUTSIDE_LOOPS = GT_HELD_VARIABLES / 2 };
-
 static bool is_constant(const gt_failure *failure, unsigned detail) {
   return failure->constants >> detail & 1;
 }
 
-bool gt_hold(gt_code *code, gt_held *held, const gt_failure *failure, bool may_repeat) {
+bool gt_hold(gt_code *code, gt_held *held, const gt_failure *failure, gt_hold_place place) {
   unsigned wanted = 1 + failure->count - (unsigned)__builtin_popcount(failure->constants);
-  if (held->variable_count + wanted > (may_repeat ? GT_HELD_VARIABLES : VARIABLES_OUTSIDE_LOOPS))
+  unsigned allowed = place == GT_HOLD_ELSEWHERE ? GT_HELD_VARIABLES / 2 : GT_HELD_VARIABLES;
+  if (held->variable_count + wanted > allowed)
     return false;
   gt_variable variable = GT_VARIABLE_HELD + held->variable_count;
   held->sites[held->site_count].failure = *failure;

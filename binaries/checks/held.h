@@ -29,9 +29,15 @@ typedef struct gt_held {
   unsigned site_count, variable_count;
 } gt_held;
 
-/* Emits the code that holds a failure if its condition is true. False if there is no room, of which
- * more is allowed to a failure that may repeat, as in a loop. */
-bool gt_hold(gt_code *code, gt_held *held, const gt_failure *failure, bool may_repeat);
+/* Where a site is, which decides how many of the variables it may use. */
+typedef enum gt_hold_place {
+  GT_HOLD_IN_LOOP,   /* all of them, since holding gains most here */
+  GT_HOLD_AT_END,    /* all of them, since the thread ends before they could crowd its registers */
+  GT_HOLD_ELSEWHERE, /* half of them, to leave some for later loops */
+} gt_hold_place;
+
+/* Emits the code that holds a failure if its condition is true. False if there is no room. */
+bool gt_hold(gt_code *code, gt_held *held, const gt_failure *failure, gt_hold_place place);
 /* Emits the code that records all that is held, and forgets it. */
 void gt_record_held(gt_code *code, const gt_held *held);
 

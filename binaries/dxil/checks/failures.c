@@ -27,13 +27,18 @@ static bool join_last_failure(const gt_dx_pass *pass, const gt_dx_failure *new) 
   return true;
 }
 
+static gt_hold_place place_of(const gt_dx_pass *pass, LLVMValueRef instruction) {
+  if (gt_before_loop(pass->evolution, instruction))
+    return GT_HOLD_IN_LOOP;
+  LLVMValueRef last = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(instruction));
+  return LLVMIsAReturnInst(last) ? GT_HOLD_AT_END : GT_HOLD_ELSEWHERE;
+}
+
 void gt_dx_fail_if(gt_dx_pass *pass, LLVMValueRef instruction, LLVMValueRef condition, uint32_t key,
                    const gt_value *details, unsigned count) {
   assert(count <= GTC_DETAIL_WORDS);
-  gt_dx_failure new = {{{condition}, key, .count = count},
-                       instruction,
-                       pass->stretch,
-                       .is_in_loop = gt_before_loop(pass->evolution, instruction) != NULL};
+  gt_dx_failure new = {
+      {{condition}, key, .count = count}, instruction, pass->stretch, place_of(pass, instruction)};
   memcpy(new.is.details, details, count * sizeof *details);
   if (!join_last_failure(pass, &new))
     g_array_append_val(pass->failures, new);
@@ -54,18 +59,14 @@ static bool hold(gt_code *code, gt_held *held, const gt_dx_failure *failure) {
   gt_failure is = failure->is;
   for (unsigned i = 0; i < is.count; i++)
     is.constants |= (unsigned)(LLVMIsAConstantInt(is.details[i].pointer) != NULL) << i;
-  return gt_hold(code, held, &is, failure->is_in_loop);
+  return gt_hold(code, held, &is, failure->place);
 }
 
-/* These are of one stretch. `held` is NULL if nothing may be held. There is no gain in holding
- * what fails just before a return. */
+/* These are of one stretch. `held` is NULL if nothing may be held. */
 static void record_together(const gt_dx_pass *pass, const gt_dx_failure *failures, unsigned count,
                             gt_held *held) {
   gt_code *code = &pass->emitter->code;
-  LLVMValueRef last = failures[count - 1].instruction;
-  if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(last))))
-    held = NULL;
-  gt_dx_emit_before(pass->emitter, last);
+  gt_dx_emit_before(pass->emitter, failures[count - 1].instruction);
   LLVMValueRef any = NULL;
   for (unsigned i = 0; i < count; i++)
     any = gt_dx_either(pass, any, failures[i].is.condition.pointer);

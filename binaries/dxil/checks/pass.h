@@ -18,7 +18,7 @@ typedef struct gt_dx_failure {
   gt_failure is;
   LLVMValueRef instruction;
   unsigned stretch;
-  bool is_in_loop;
+  gt_hold_place place;
 } gt_dx_failure;
 
 typedef struct gt_dx_pass {

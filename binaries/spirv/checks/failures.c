@@ -97,13 +97,11 @@ static void call_recorder(gt_spirv_failures *failures, const gt_failure *of) {
                 (gt_spirv_operands){arguments, DETAILS + of->count});
 }
 
-/* Any function but the entry point may be called in a loop. There even the few instructions that hold a
- * failure cost more than a branch around them. */
-static void record_listed(gt_spirv_failures *failures, bool may_hold, bool is_in_loop) {
+/* In a loop even the few instructions that hold a failure cost more than a branch around them. */
+static void record_listed(gt_spirv_failures *failures, gt_hold_place place) {
   gt_spirv_builder *builder = failures->emitter->builder;
-  may_hold &= failures->holder && gt_spirv_reaches(failures->holder, failures->function);
-  bool may_repeat = may_hold && (is_in_loop || failures->function != failures->holder->function);
-  bool has_branch = failures->count > 1 || may_repeat;
+  bool may_hold = failures->holder && gt_spirv_reaches(failures->holder, failures->function);
+  bool has_branch = failures->count > 1 || (may_hold && place == GT_HOLD_IN_LOOP);
   if (has_branch) {
     uint32_t any = failures->listed[0].condition.id;
     for (unsigned i = 1; i < failures->count; i++)
@@ -111,7 +109,7 @@ static void record_listed(gt_spirv_failures *failures, bool may_hold, bool is_in
     gt_spirv_begin_if(builder, any);
   }
   for (const gt_failure *each = failures->listed; each < failures->listed + failures->count; each++)
-    if (!may_hold || !gt_hold(&failures->emitter->code, &failures->held, each, may_repeat))
+    if (!may_hold || !gt_hold(&failures->emitter->code, &failures->held, each, place))
       call_recorder(failures, each);
   if (has_branch)
     gt_spirv_end_if(builder);
@@ -122,7 +120,7 @@ void gt_spirv_fail_if(gt_spirv_failures *failures, uint32_t condition, uint32_t 
                       gt_spirv_operands details) {
   assert(details.count <= GTC_DETAIL_WORDS);
   if (failures->count == MOST_PER_BRANCH)
-    record_listed(failures, false, false);
+    record_listed(failures, GT_HOLD_ELSEWHERE);
   gt_failure *new = &failures->listed[failures->count++];
   *new = (gt_failure){{.id = condition}, key, .count = (unsigned)details.count};
   for (unsigned i = 0; i < new->count; i++) {
@@ -162,12 +160,14 @@ static bool follow_loops(gt_spirv_failures *failures, const gt_spirv_instruction
   return at < failures->end_of_loops;
 }
 
+/* Any function but the entry point may be called in a loop. */
 void gt_spirv_record_before(gt_spirv_failures *failures, const gt_spirv_instruction *at) {
   bool is_in_loop = follow_loops(failures, at);
-  bool is_end =
-      failures->holder && may_end_thread(at, failures->function == failures->holder->function);
+  bool is_in_entry_point = failures->holder && failures->function == failures->holder->function;
+  gt_hold_place place = is_in_loop || !is_in_entry_point ? GT_HOLD_IN_LOOP : GT_HOLD_ELSEWHERE;
+  bool is_end = failures->holder && may_end_thread(at, is_in_entry_point);
   if (failures->count && ends_stretch(at))
-    record_listed(failures, !is_end, is_in_loop);
+    record_listed(failures, is_end ? GT_HOLD_AT_END : place);
   if (is_end)
     gt_spirv_call(failures->emitter->builder, failures->recorder_of_held, GT_NO_OPERANDS);
 }

@@ -87,9 +87,9 @@ static void add_type(const gt_shader_job *job, json_t *layout, const GMatchInfo 
 
 /* DXC crashes if it is asked both for the tree and for SPIR-V with debug information. */
 char *gt_dump_syntax_tree(const gt_shader_job *job) {
-  const char *unwanted = gt_dxc_value(job->options, "spirv") ? GT_OUTPUT_OPTIONS
-                             " WX Zi fspv-debug=*"
-                                                             : GT_OUTPUT_OPTIONS " WX";
+  const char *unwanted = GT_OUTPUT_OPTIONS " WX";
+  if (gt_dxc_value(job->options, "spirv"))
+    unwanted = GT_OUTPUT_OPTIONS " WX Zi fspv-debug=*";
   g_autoptr(GArray) options = gt_dxc_options_without(job->options, unwanted);
   gt_add_dxc_define(options, "GPUTOKEN_LIST_TYPES");
   gt_add_dxc_profile(options);
