@@ -8,6 +8,8 @@
 #include <llvm-c/DebugInfo.h>
 
 #define CRASH "PLEASE submit a bug report|frontend command failed"
+/* What a back end says when it stops without crashing. */
+#define COMPLAINT "^error: (?!unable to open)|: error: |error in backend: "
 
 /* The first group of the pattern's first match, for g_free; or NULL. */
 static char *find(const char *pattern, const char *text) {
@@ -147,7 +149,7 @@ void gt_explain_clang_failure(const gt_shader_job *job, char *messages) {
   g_autofree char *why = describe(messages);
   if (ir && has("dxv command failed", messages))
     report_in_ir(job, ir, messages, "Clang writes invalid DXIL for this", why);
-  else if (ir && (crashed || has("^error: (?!unable to open)|: error: ", messages)))
+  else if (ir && (crashed || has(COMPLAINT, messages)))
     report_in_ir(job, ir, messages, "Clang's back end cannot compile this", why);
   else if (crashed)
     report_front_end_crash(job, messages);
