@@ -173,6 +173,31 @@ bool gt_dx_indices_of(gt_dx_pass *pass, LLVMValueRef address, gt_dx_bounds *boun
   return true;
 }
 
+/* The same address, with 0 for each index that does not pick a struct's member. */
+static LLVMValueRef with_first_elements(const gt_dx_pass *pass, LLVMValueRef address) {
+  if (!base_of(address))
+    return address;
+  LLVMValueRef base = with_first_elements(pass, base_of(address));
+  if (opcode_of(address) != LLVMGetElementPtr)
+    return LLVMBuildPointerCast(pass->emitter->builder, base, LLVMTypeOf(address), "");
+  g_autoptr(GArray) steps = steps_of(address);
+  unsigned count = (unsigned)LLVMGetNumOperands(address) - 1;
+  g_autofree LLVMValueRef *indices = g_new(LLVMValueRef, count);
+  for (unsigned i = 0; i < count; i++) {
+    step each = g_array_index(steps, step, steps->len - count + i);
+    bool is_member = each.container && LLVMGetTypeKind(each.container) == LLVMStructTypeKind;
+    indices[i] = is_member ? each.index : gt_dx_word(pass->emitter, 0);
+  }
+  return LLVMBuildInBoundsGEP2(pass->emitter->builder, LLVMGetGEPSourceElementType(address), base,
+                               indices, count, "");
+}
+
+void gt_dx_access_first_element(gt_dx_pass *pass, LLVMValueRef access) {
+  gt_dx_emit_before(pass->emitter, access);
+  LLVMSetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0,
+                 with_first_elements(pass, gt_dx_address_of(access)));
+}
+
 LLVMValueRef gt_dx_build_scalar_number(gt_dx_pass *pass, LLVMValueRef address) {
   LLVMBuilderRef builder = pass->emitter->builder;
   g_autoptr(GArray) steps = steps_of(address);

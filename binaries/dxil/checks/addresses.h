@@ -15,5 +15,7 @@ bool gt_dx_indices_of(gt_dx_pass *pass, LLVMValueRef address, gt_dx_bounds *boun
 uint64_t gt_dx_scalars_in(LLVMTypeRef type);
 /* How many of its variable's scalars lie before an address. */
 LLVMValueRef gt_dx_build_scalar_number(gt_dx_pass *pass, LLVMValueRef address);
+/* Makes an access go to the first element of each array on its way. */
+void gt_dx_access_first_element(gt_dx_pass *pass, LLVMValueRef access);
 
 #endif

@@ -32,6 +32,10 @@ static void survey_variable(gt_dx_pass *pass, gt_dx_shared *shared, LLVMValueRef
     gt_dx_skip_if(pass, access, is_outside);
   if (shared && site.memory == GT_MEMORY_SHARED)
     gt_dx_survey_shared(shared, access, &bounds, is_outside);
+  /* A driver may refuse a constant address outside a variable, even where nothing runs it. The access
+   * must stay, because PSV0 and RDAT count the shared memory that is used. */
+  if (gt_dx_constant(is_outside) == 1)
+    gt_dx_access_first_element(pass, access);
 }
 
 static void note_unchecked_signature(const gt_dx_pass *pass, LLVMValueRef instruction) {

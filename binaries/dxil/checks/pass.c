@@ -152,20 +152,10 @@ static void write_skip(const gt_dx_pass *pass, LLVMValueRef access, LLVMValueRef
   }
 }
 
-/* Its address is a constant outside the variable, which a driver may refuse even where nothing runs it. */
-static void erase_access(LLVMValueRef access) {
-  if (LLVMGetFirstUse(access))
-    LLVMReplaceAllUsesWith(access, LLVMConstNull(LLVMTypeOf(access)));
-  LLVMInstructionEraseFromParent(access);
-}
-
 void gt_dx_write_skips(gt_dx_pass *pass) {
   for (unsigned i = 0; i < pass->skips->len; i++) {
     skip each = g_array_index(pass->skips, skip, i);
     gt_dx_emit_before(pass->emitter, each.access);
-    if (gt_dx_constant(each.condition) == 1 && !LLVMIsAAtomicCmpXchgInst(each.access))
-      erase_access(each.access);
-    else
-      write_skip(pass, each.access, gt_dx_not(pass, each.condition));
+    write_skip(pass, each.access, gt_dx_not(pass, each.condition));
   }
 }
