@@ -3,8 +3,9 @@
 static const gt_name architectures[] = {"nvptx64", "nvptx"};
 
 static const gt_allocator allocators[] = {
-    /* In PTX, nvcc calls the second for the first, and for an aligned new. */
+    /* In PTX, each calls the next, unless nvcc has inlined it. An aligned new calls the second. */
     {"__nv_aligned_device_malloc", "sa", .operation = GT_ALLOCATE},
+    {"__nv_aligned_device_malloc_impl", "sa", .operation = GT_ALLOCATE},
     {"__cuda_syscall_aligned_malloc", "sa", .operation = GT_ALLOCATE},
 };
 

@@ -116,7 +116,8 @@ static void move_call(state *s, unsigned index) {
   const gt_ptx_site *site = site_at(s, index);
   const gt_allocator *allocator = site->use->allocator;
   g_autofree char *name = g_strdup_printf(GT_PTX_SITE_FORMAT, index);
-  LLVMValueRef function = LLVMAddFunction(pass->module, name, type_of(pass->context, allocator));
+  LLVMValueRef function =
+      LLVMAddFunction(pass->module, name, type_of(pass->context, site->use->prototype));
   gt_add_attributes(function, GT_FUNCTION_INDEX, "convergent nounwind");
   LLVMPositionBuilderAtEnd(pass->builder,
                            LLVMAppendBasicBlockInContext(pass->context, function, ""));

@@ -1,5 +1,6 @@
 #include "module.h"
 
+#include "forwarders.h"
 #include "lines.h"
 #include "runtime-gpu/abi.h"
 
@@ -10,7 +11,8 @@ typedef struct reader {
   gt_ptx_function *function; /* whose body is being read */
   GArray *statement;         /* the gt_ptx_word that were taken last */
   GHashTable *allocators;    /* those that have been declared, by name */
-  GHashTable *constants; /* the arguments of the next call that are, by their parameters' names */
+  GHashTable *constants;  /* the arguments of the next call that are, by their parameters' names */
+  GHashTable *forwarders; /* see forwarders.h */
 } reader;
 
 /* Gives GT_PTX_END past the statement's end. */
@@ -85,11 +87,18 @@ static unsigned find_subject(const reader *r, unsigned from) {
   return from;
 }
 
+static gt_ptx_use use_of(const reader *r, gt_ptx_word name, const gt_allocator *named) {
+  const gt_allocator *end = g_hash_table_lookup(r->forwarders, named->name);
+  return (gt_ptx_use){name, end ? end : named, .prototype = named};
+}
+
 static void note_addresses(reader *r) {
   for (unsigned i = 0; i < r->statement->len; i++) {
     const gt_allocator *allocator = allocator_named(r, word(r, i));
-    if (allocator)
-      g_array_append_vals(r->module->uses, &(gt_ptx_use){word(r, i), allocator}, 1);
+    if (!allocator)
+      continue;
+    gt_ptx_use use = use_of(r, word(r, i), allocator);
+    g_array_append_val(r->module->uses, use);
   }
 }
 
@@ -104,13 +113,15 @@ static void note_argument(reader *r, unsigned opcode) {
   uint64_t number = 0;
   bool is_constant = value + 1 == r->statement->len && gt_ptx_integer(word(r, value), &number) &&
                      has_64_bits(word(r, opcode + 2));
+  r->function->does_more_than_call |= word(r, value).kind != GT_PTX_NAME;
   g_hash_table_insert(r->constants, parameter,
                       is_constant ? g_memdup2(&number, sizeof number) : NULL);
 }
 
 /* call.uni (retval0), malloc, (param0) */
 static void note_call(reader *r, unsigned callee, const gt_allocator *allocator) {
-  gt_ptx_use use = {word(r, callee), allocator, gt_ptx_current_frame(r->lines)};
+  gt_ptx_use use = use_of(r, word(r, callee), allocator);
+  use.frame = gt_ptx_current_frame(r->lines);
   unsigned first = find(r, callee, "(") + 1;
   size_t count = strlen(allocator->parameters);
   if (find(r, first, ")") != first + 2 * count - 1)
@@ -143,17 +154,24 @@ static bool is_runtimes_malloc(gt_ptx_word name) {
   return gt_ptx_is(name, "cudaMalloc") || gt_ptx_is(name, "__cudaCDP2Malloc");
 }
 
+static bool is_part_of_a_call(const reader *r) {
+  gt_ptx_word first = word(r, 0);
+  bool moves = gt_ptx_is(first, "ld") || gt_ptx_is(first, "st");
+  return first.kind == GT_PTX_DIRECTIVE || gt_ptx_is(first, "call") || gt_ptx_is(first, "ret") ||
+         (moves && gt_ptx_is(word(r, 1), ".param"));
+}
+
 static void note_instruction(reader *r) {
   bool is_guarded = gt_ptx_is(word(r, 0), "@");
   unsigned opcode = is_guarded ? find_subject(r, 0) + 1 : 0;
+  r->function->does_more_than_call |= !is_part_of_a_call(r);
   if (gt_ptx_is(word(r, opcode), "call")) {
     unsigned callee = find_subject(r, opcode + 1);
     const gt_allocator *allocator = allocator_named(r, word(r, callee));
     r->function->uses_heap |= allocator != NULL;
     if (allocator)
       note_call(r, callee, allocator);
-    else
-      g_ptr_array_add(r->function->callees, gt_ptx_text(word(r, callee)));
+    g_ptr_array_add(r->function->callees, gt_ptx_text(word(r, callee)));
     note_runtime_call(r, word(r, callee));
     if (is_runtimes_malloc(word(r, callee)) && !r->module->runtime_allocation.start)
       r->module->runtime_allocation = word(r, callee);
@@ -189,8 +207,10 @@ static void read_body(reader *r, gt_ptx_word function) {
   gt_ptx_enter_function(r->lines, function);
   gt_ptx_expect(words, "{");
   for (size_t depth = 1; depth && !words->failed;) {
-    if (gt_ptx_accept_line_info(r->lines))
+    if (gt_ptx_accept_line_info(r->lines)) {
+      r->function->does_more_than_call = true;
       continue;
+    }
     gt_ptx_word first = gt_ptx_take(words);
     if (first.kind == GT_PTX_END) {
       gt_ptx_fail(words, function, "the file ends within this function");
@@ -238,6 +258,21 @@ static void note_external_function(reader *r, unsigned name) {
                       1);
 }
 
+/* The statement is its head. */
+static void drop_forwarder(reader *r, unsigned name, bool has_body) {
+  const char *start = word(r, 0).start;
+  unsigned earlier_uses = r->module->uses->len;
+  if (has_body)
+    read_body(r, word(r, name));
+  g_array_set_size(r->module->uses, earlier_uses);
+  g_array_append_vals(r->module->declarations, &(gt_ptx_span){start, r->words.taken_end}, 1);
+}
+
+static bool is_forwarder(const reader *r, gt_ptx_word name) {
+  const gt_allocator *allocator = allocator_named(r, name);
+  return allocator && g_hash_table_contains(r->forwarders, allocator->name);
+}
+
 static void read_declaration(reader *r) {
   if (r->words.next.kind != GT_PTX_DIRECTIVE)
     gt_ptx_fail(&r->words, r->words.next, "expected a directive, such as .entry or .global");
@@ -250,7 +285,9 @@ static void read_declaration(reader *r) {
     return;
   r->module->has_descriptor |= gt_ptx_is(word(r, name), GT_DESCRIPTOR_NAME) ||
                                gt_ptx_is(word(r, name), GT_LAYOUT_DESCRIPTOR_NAME);
-  if (has_body)
+  if (has(r, ".func") && is_forwarder(r, word(r, name)))
+    drop_forwarder(r, name, has_body);
+  else if (has_body)
     read_body(r, word(r, name));
   else if (has(r, ".extern") && has(r, ".func"))
     note_external_function(r, name);
@@ -271,7 +308,13 @@ static void read_header(reader *r) {
   r->module->header_end = words->taken_end;
 }
 
-gt_ptx_module *gt_ptx_read(const GString *text, const char *name, gt_diagnostics *diagnostics) {
+static void declare_forwarder(void *name, void *end, void *allocators) {
+  (void)end;
+  g_hash_table_insert(allocators, name, (void *)gt_find_allocator(&gt_target_nvptx, name));
+}
+
+static gt_ptx_module *read_module(const GString *text, const char *name, GHashTable *forwarders,
+                                  gt_diagnostics *diagnostics) {
   g_autoptr(gt_ptx_module) module = g_new(gt_ptx_module, 1);
   *module = (gt_ptx_module){
       .uses = g_array_new(false, false, sizeof(gt_ptx_use)),
@@ -284,8 +327,15 @@ gt_ptx_module *gt_ptx_read(const GString *text, const char *name, gt_diagnostics
   g_autoptr(GArray) statement = g_array_new(false, false, sizeof(gt_ptx_word));
   g_autoptr(GHashTable) allocators = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GHashTable) constants = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-  reader r = {
-      gt_ptx_start(text, name, diagnostics), module, NULL, NULL, statement, allocators, constants};
+  g_hash_table_foreach(forwarders, declare_forwarder, allocators);
+  reader r = {gt_ptx_start(text, name, diagnostics),
+              module,
+              NULL,
+              NULL,
+              statement,
+              allocators,
+              constants,
+              forwarders};
   r.lines = gt_ptx_start_lines(&r.words, module);
   read_header(&r);
   while (r.words.next.kind != GT_PTX_END)
@@ -293,6 +343,17 @@ gt_ptx_module *gt_ptx_read(const GString *text, const char *name, gt_diagnostics
       read_declaration(&r);
   gt_ptx_finish_lines(r.lines);
   return r.words.failed ? NULL : g_steal_pointer(&module);
+}
+
+/* A forwarder's body may come after its calls, so a module that has one is read twice. */
+gt_ptx_module *gt_ptx_read(const GString *text, const char *name, gt_diagnostics *diagnostics) {
+  g_autoptr(GHashTable) none = g_hash_table_new(g_str_hash, g_str_equal);
+  gt_ptx_module *module = read_module(text, name, none, diagnostics);
+  g_autoptr(GHashTable) forwarders = module ? gt_ptx_find_forwarders(module->functions) : NULL;
+  if (!module || !g_hash_table_size(forwarders))
+    return module;
+  gt_ptx_dispose(module);
+  return read_module(text, name, forwarders, diagnostics);
 }
 
 void gt_ptx_dispose(gt_ptx_module *module) {

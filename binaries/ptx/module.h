@@ -4,7 +4,7 @@
 #ifndef GPUTOKEN_BINARIES_PTX_MODULE_H
 #define GPUTOKEN_BINARIES_PTX_MODULE_H
 
-#include "targets/target.h"
+#include "function.h"
 #include "words.h"
 
 /* A place in the source. Inlined code has a chain of them, from the innermost to the function that
@@ -23,31 +23,19 @@ typedef struct gt_ptx_use {
   const gt_ptx_frame *frame; /* NULL if it is not a call, but takes the address */
   bool has_size;             /* the size is a constant */
   uint64_t size;
+  /* The function that is named. It is `allocator`, or a forwarder, which may take more arguments. */
+  const gt_allocator *prototype;
 } gt_ptx_use;
-
-typedef struct gt_ptx_span {
-  const char *start, *end;
-} gt_ptx_span;
-
-/* One that the module defines. */
-typedef struct gt_ptx_function {
-  gt_ptx_span span;
-  const char *body; /* its opening brace */
-  bool is_kernel;
-  bool is_visible;    /* to other modules */
-  bool has_limit;     /* on its registers or its threads */
-  bool uses_heap;     /* by a call of its own */
-  GPtrArray *callees; /* the names of the others that it calls; a pointer's is that of a register */
-} gt_ptx_function;
 
 /* It points into the text that it was read from. */
 typedef struct gt_ptx_module {
   gt_ptx_word version, target; /* the operands of those directives */
   unsigned address_size;
   const char *header_end;
-  GArray *uses;          /* of gt_ptx_use */
-  GArray *declarations;  /* the gt_ptx_span of each allocator's */
-  GArray *line_info;     /* the gt_ptx_span of each .loc, .file and .section */
+  GArray *uses; /* of gt_ptx_use */
+  GArray
+      *declarations; /* the gt_ptx_span of each allocator's, and of each forwarder's definition */
+  GArray *line_info; /* the gt_ptx_span of each .loc, .file and .section */
   GHashTable *functions; /* each gt_ptx_function, by its name */
   /* The calls of the functions of Julia's runtime, by name. Each is a GArray of gt_ptx_use, with no allocator. */
   GHashTable *runtime_calls;

@@ -105,7 +105,7 @@ static void give_type(gt_ptx_site *site, const gt_ptx_type *type) {
 static char *identity_of(const gt_ptx_site *site) {
   const gt_origin *origin = &site->type.origin;
   return g_strdup_printf("%s\n%d %" PRIu64 "\n%s\n%s:%u:%u\n%s\n%s\n%s:%u\n%s",
-                         site->use->allocator->name, site->use->has_size, site->use->size,
+                         site->use->prototype->name, site->use->has_size, site->use->size,
                          site->function, site->file, site->line, site->column, origin->type,
                          origin->home, origin->file, origin->line, origin->chain);
 }

@@ -35,18 +35,35 @@ static bool is_only_for_nvcc(const char *word) {
   return false;
 }
 
+/* A step's arguments as its preprocessor gets them. */
+static GPtrArray *unwrap_arguments(const GPtrArray *step) {
+  g_autoptr(GPtrArray) given = gt_expand_arguments(step);
+  GPtrArray *words = gt_new_arguments();
+  for (unsigned i = 0; i < given->len; i++) {
+    const char *word = given->pdata[i];
+    if (g_str_has_prefix(word, "-Wp,")) {
+      g_auto(GStrv) parts = g_strsplit(word + strlen("-Wp,"), ",", -1);
+      gt_add_all(words, parts);
+    } else if (!g_str_equal(word, "-Xpreprocessor")) {
+      gt_add_arguments(words, word, NULL);
+    }
+  }
+  return words;
+}
+
 /* Only what shapes the text. Clang may not know the host compiler's other options. */
 static void add_preprocessor_options(GPtrArray *command, const GPtrArray *step) {
   static const char *const options[] = {"-D",       "-U",       "-I",         "-isystem", "-iquote",
                                         "-include", "-imacros", "-idirafter", "--sysroot"};
-  for (unsigned i = 1; i < step->len; i++) {
-    const char *word = step->pdata[i];
+  g_autoptr(GPtrArray) words = unwrap_arguments(step);
+  for (unsigned i = 0; i < words->len; i++) {
+    const char *word = words->pdata[i];
     for (size_t n = 0; n < G_N_ELEMENTS(options); n++) {
       if (!g_str_has_prefix(word, options[n]) || is_only_for_nvcc(word))
         continue;
       gt_add_arguments(command, word, NULL);
-      if (strcmp(word, options[n]) == 0 && i + 1 < step->len)
-        gt_add_arguments(command, step->pdata[++i], NULL);
+      if (strcmp(word, options[n]) == 0 && i + 1 < words->len)
+        gt_add_arguments(command, words->pdata[++i], NULL);
     }
   }
 }
