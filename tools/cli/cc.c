@@ -194,8 +194,7 @@ static void add_for_clang(build *b) {
   if (options->checked && b->job.cuda && options->relocatable &&
       !gt_has_argument(b->given, "*-maxrregcount*"))
     gt_add_arguments(b->command, "-Xcuda-ptxas", "--maxrregcount=64", NULL);
-  if ((options->profile || options->manifest) &&
-      !gt_has_argument(b->given, "-g -g? -ggdb* -gdwarf* -gline-*"))
+  if ((options->profile || options->manifest) && !gt_asks_for_lines(b->given))
     gt_add_arguments(b->command, "-gline-tables-only", NULL);
   bool for_amdgpu = b->job.hip || gt_plans(b->compiler, "*amd*-amdhsa*") ||
                     gt_has_argument(b->given, "amdgcn-* --target=amdgcn*");
@@ -269,9 +268,36 @@ static bool accepts_outputs(void *data) {
   return gt_check_outputs(b->invocation, b->compiler, b->given);
 }
 
+static bool is_stream(const char *path) {
+  return g_file_test(path, G_FILE_TEST_EXISTS) &&
+         (gt_matches_any("/dev/stdin /dev/fd/*", path) ||
+          !g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR));
+}
+
+/* A pipe, as in @<(...), can be read only once, but we and the compiler must all see its options. */
+static bool keep_piped_options(gt_invocation *invocation, GPtrArray *command) {
+  for (unsigned i = 1; i < command->len; i++) {
+    char *word = command->pdata[i];
+    if (*word != '@' || !is_stream(word + 1))
+      continue;
+    const char *scratch = gt_scratch_folder(invocation);
+    g_autoptr(GString) text = gt_read_bytes(word + 1, G_MAXINT, &invocation->diagnostics);
+    if (!scratch || !text)
+      return false;
+    g_autofree char *path = g_strdup_printf("%s/options-%u", scratch, i);
+    if (!gt_write_file(path, text->str, text->len, &invocation->diagnostics))
+      return false;
+    command->pdata[i] = g_strconcat("@", path, NULL);
+    g_free(word);
+  }
+  return true;
+}
+
 int gt_compile(gt_invocation *invocation, GPtrArray *command) {
   if (gt_is_nvcc(command))
     return compile_with_nvcc(invocation, command);
+  if (!keep_piped_options(invocation, command))
+    return GT_EXIT_USAGE;
   g_autoptr(GPtrArray) given = gt_expand_arguments(command);
   g_autoptr(gt_compiler) compiler = gt_probe_compiler(command);
   g_autoptr(GPtrArray) added = gt_new_arguments();

@@ -38,6 +38,14 @@ const char *gt_argument_value(const GPtrArray *arguments, const char *option, co
   return value;
 }
 
+bool gt_asks_for_lines(const GPtrArray *arguments) {
+  for (unsigned i = arguments->len; i--;)
+    if (gt_matches_any("-g -g0 -g1 -g2 -g3 -ggdb* -gdwarf -gdwarf-? -gline-* -gmlt",
+                       arguments->pdata[i]))
+      return !gt_matches_any("-g0 -ggdb0", arguments->pdata[i]);
+  return false;
+}
+
 void gt_add_options(GPtrArray *command, const GPtrArray *options) {
   /* A launcher may have a "--" too, but options follow that one. */
   unsigned at = command->len;

@@ -17,6 +17,9 @@ bool gt_has_argument(const GPtrArray *arguments, const char *patterns);
 /* The value of the last "OPTION VALUE" or "JOINEDVALUE"; NULL if there is none. */
 const char *gt_argument_value(const GPtrArray *arguments, const char *option, const char *joined);
 
+/* Whether the last option that sets a level of debug information leaves some. */
+bool gt_asks_for_lines(const GPtrArray *arguments);
+
 /* Adds options to a command, before the "--" that would make files of them. */
 void gt_add_options(GPtrArray *command, const GPtrArray *options);
 

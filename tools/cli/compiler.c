@@ -16,12 +16,8 @@ static char *ask(const GPtrArray *command) {
   g_autoptr(GPtrArray) query = gt_new_arguments();
   /* A folder on PATH may put ccache in the compiler's place. */
   gt_add_arguments(query, "env", "CCACHE_DISABLE=1", "LC_ALL=C", NULL);
-  for (unsigned i = index_of_compiler(command); i < command->len; i++) {
-    const char *word = command->pdata[i];
-    /* A pipe can be read only once, and that must be by the real compile. */
-    if (*word != '@' || g_file_test(word + 1, G_FILE_TEST_IS_REGULAR))
-      gt_add_arguments(query, word, NULL);
-  }
+  for (unsigned i = index_of_compiler(command); i < command->len; i++)
+    gt_add_arguments(query, command->pdata[i], NULL);
   g_autoptr(GPtrArray) question = gt_new_arguments();
   gt_add_arguments(question, "-v", "-fplugin=" GT_TRIAL_PLUGIN, "-###", NULL);
   gt_add_options(query, question);

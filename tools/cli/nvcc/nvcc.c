@@ -200,8 +200,7 @@ static void keep_host_lines(const gt_nvcc_plan *plan) {
   /* Under DWARF 5, addr2line 2.40 puts a source's templates in nvcc's temporary file. */
   if (!gt_has_argument(compile, "-gdwarf*"))
     add_flag("-Xcompiler=-gdwarf-4");
-  if (!gt_has_argument(compile, "-g -g? -ggdb* -gdwarf* -gline-*") ||
-      gt_has_argument(compile, "-g0"))
+  if (!gt_asks_for_lines(compile))
     add_flag("-Xcompiler=-g1");
   if (!front_end || gt_has_argument(front_end, "--pgc* --icc*"))
     return;
