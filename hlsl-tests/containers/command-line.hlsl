@@ -3,7 +3,7 @@
 //
 // Without --checked the output is DXC's own, and the layout of an earlier checked one goes.
 // RUN: dxc -T cs_6_6 %s -Fo own.dxil
-// RUN: gputoken dxc --checked -T cs_6_6 %s -Fo a.dxil && %{site} a.dxil.gputoken.json | grep -Fx '["Out",53,false]'
+// RUN: gputoken dxc --checked -T cs_6_6 %s -Fo a.dxil && %{site} a.dxil.gputoken.json | grep -Fx '["Out",54,false]'
 // RUN: gputoken dxc -T cs_6_6 %s -Fo a.dxil && cmp own.dxil a.dxil && test ! -e a.dxil.gputoken.json
 // RUN: gputoken instrument own.dxil -o a.dxil && cmp own.dxil a.dxil
 //
@@ -24,9 +24,10 @@
 //
 // Lines come from a PDB too.
 // RUN: dxc -T cs_6_6 %s -Zi -Fd p.pdb -Fo p.dxil
-// RUN: gputoken instrument --checked p.dxil -o a.dxil && %{site} a.dxil.gputoken.json | grep -F 53
+// RUN: gputoken instrument --checked p.dxil -o a.dxil && %{site} a.dxil.gputoken.json | grep -F 54
+// RUN: exits 1 gputoken run --checked p.dxil --size=u0=4 2>&1 | grep -F 'command-line.hlsl:54: error'
 // RUN: mv p.pdb symbols && gputoken instrument --checked p.dxil -o a.dxil 2>&1 | grep "warning: its lines are in 'p.pdb'"
-// RUN: gputoken instrument --checked --pdb=symbols p.dxil -o a.dxil && %{site} a.dxil.gputoken.json | grep -F 53
+// RUN: gputoken instrument --checked --pdb=symbols p.dxil -o a.dxil && %{site} a.dxil.gputoken.json | grep -F 54
 // RUN: gputoken dxc --checked -T cs_6_5 %s -Zi -Fd other.pdb -Fo a.dxil
 // RUN: exits 2 gputoken instrument --checked --pdb=other.pdb p.dxil -o a.dxil 2>&1 | grep 'from another compile'
 // RUN: exits 2 gputoken instrument --checked --pdb=own.dxil p.dxil -o a.dxil 2>&1 | grep "is not a shader's PDB"
@@ -40,7 +41,7 @@
 // CMake compiles a shader again when its settings change.
 // RUN: echo '{"format": 1}' > settings.json
 // RUN: cmake -S %S/Inputs/project -B project -G Ninja -DROOT=%root -DSOURCE=%s -DSETTINGS=%t/settings.json && ninja -C project
-// RUN: %{site} project/checked.dxil.gputoken.json | grep -F 53
+// RUN: %{site} project/checked.dxil.gputoken.json | grep -F 54
 // RUN: jq -e '.checks.kinds == ["bounds", "races", "nan"]' project/more.dxil.gputoken.json
 // RUN: echo '{"format": 1, "silence_reads": [{"name": "Out"}]}' > settings.json && ninja -C project
 // RUN: jq -e '[.checks.sites[].access] == ["read", "write"]' project/checked.dxil.gputoken.json

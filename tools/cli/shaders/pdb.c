@@ -38,7 +38,8 @@ bool gt_take_lines_from_pdb(gt_invocation *invocation, GString *shader, const ch
   gputoken_severity severity = given ? GPUTOKEN_ERROR : GPUTOKEN_WARNING;
   if (!pdb) {
     gt_report(&invocation->diagnostics, (gputoken_diagnostic){severity, "input", .file = path},
-              "its lines are in '%s', which cannot be found; name it or its folder with --pdb",
+              "its lines are in '%s', which cannot be found; put that beside the shader, or "
+              "name it or its folder with 'gputoken instrument --pdb'",
               recorded);
     return !given;
   }

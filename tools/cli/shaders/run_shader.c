@@ -100,6 +100,8 @@ static GString *read_shader(const request *asked, const char *path, json_t **lay
            path);
   if (!options->checked || has_checks || !gt_is_compiled_shader(bytes->str, bytes->len))
     return g_steal_pointer(&bytes);
+  if (!gt_take_lines_from_pdb(invocation, bytes, path, NULL))
+    return NULL;
   g_autoptr(json_t) of_heap = *layout;
   *layout = gt_add_shader_checks(invocation, bytes, (gt_shader_origin){asked->name, of_heap});
   return *layout ? g_steal_pointer(&bytes) : NULL;
