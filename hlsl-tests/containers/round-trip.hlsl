@@ -1,5 +1,6 @@
-// Nothing here needs a check, so DXC must list the same code after gputoken has read and written it.
-// DEFINE: %{code} = sed -nE '/^define.*everything/,/^}/{s/ *; .*//; s/ [#!][0-9]+//g; p}'
+// Nothing here needs a check, so DXC must list the same code after gputoken has read and written it,
+// but for its promises that nothing overflows.
+// DEFINE: %{code} = sed -nE '/^define.*everything/,/^}/{s/ *; .*//; s/ [#!][0-9]+| n[su]w//g; p}'
 // RUN: dxc -T lib_6_5 -enable-16bit-types %s -Fo %t.dxil -Fc %t.before
 // RUN: gputoken instrument --checked %t.dxil -o %t.checked
 // RUN: dxv %t.checked && dxc -dumpbin %t.checked > %t.after

@@ -43,13 +43,25 @@ static void define_operands(LLVMValueRef instruction) {
   }
 }
 
+/* DXC promises that signed arithmetic does not overflow. A hash does, and on that promise LLVM would
+ * prove its negative index in range, or a driver would drop the check. */
+static void allow_overflow(LLVMValueRef instruction) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  if (opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMMul && opcode != LLVMShl)
+    return;
+  LLVMSetNSW(instruction, false);
+  LLVMSetNUW(instruction, false);
+}
+
 void gt_dx_prepare_function(LLVMValueRef function) {
   gather_locals(function);
   GT_FOR_CALLS (call, function)
     if (gt_dx_opcode_of(call) == GT_DX_SET_MESH_COUNTS)
       put_stores_after(call);
   GT_FOR_BLOCKS (block, function) {
-    GT_FOR_INSTRUCTIONS (instruction, block)
+    GT_FOR_INSTRUCTIONS (instruction, block) {
       define_operands(instruction);
+      allow_overflow(instruction);
+    }
   }
 }

@@ -1,4 +1,5 @@
-/* Changes what is valid as DXC wrote it, but would not be once it has checks and is written again. */
+/* Changes what is valid as DXC wrote it, but would not be once it has checks and is written again,
+ * and what would mislead the checks. */
 #ifndef GPUTOKEN_BINARIES_DXIL_CHECKS_PREPARE_H
 #define GPUTOKEN_BINARIES_DXIL_CHECKS_PREPARE_H
 
