@@ -88,6 +88,17 @@ def make_helper_flag_an_array(text: str) -> str:
     )
 
 
+def make_locals_arrays(text: str) -> str:
+    """It takes no scalar local either, and DXC leaves some under -Od."""
+    return re.sub(
+        r"^  %([\w.]+) = alloca (\w+)(?=,| *;|$).*",
+        r"  %array.\1 = alloca [1 x \2]\n"
+        r"  %\1 = getelementptr [1 x \2], [1 x \2]* %array.\1, i32 0, i32 0",
+        text,
+        flags=re.MULTILINE,
+    )
+
+
 def drop_lifetime_markers(text: str) -> str:
     """It lacks those that local arrays have from shader model 6.6 on. Only they use a cast to i8*,
     whose number must stay in use."""
@@ -209,7 +220,7 @@ def make_readable(container: Path) -> None:
     if "@dx.op.createHandleFromHeap" in listing:
         sys.exit("dxil-to-spirv: vkd3d cannot translate a shader that indexes a descriptor heap")
     text = mask_truncations(make_helper_flag_an_array(drop_resource_globals(listing)))
-    text = access_64_bits_as_words(drop_lifetime_markers(text))
+    text = access_64_bits_as_words(make_locals_arrays(drop_lifetime_markers(text)))
     text = re.sub(r"(?:  %[\w.]+ = phi .*\n)+", copy_phis, text)
     # The validator refuses the old handles in a new shader, so it is shown the original.
     has_new_handles = FROM_BINDING.search(text) is not None
