@@ -14,6 +14,7 @@ void main(uint thread : SV_GroupIndex, uint2 place : SV_GroupThreadID) {
   GroupMemoryBarrierWithGroupSync();
   sum += tile[any % 64] + tile[any % 60] + tile[any >> 26] + tile[min(any, 63)];
   sum += tile[63 - thread] + tile[thread ^ 1] + tile[clamp(int(any), 0, 63)] + grid[place.x][7];
+  sum += tile[thread / WaveGetLaneCount()] + tile[thread % max(any, 1)];
   if (any < 64)
     sum += tile[any];
   for (int i = 0; i < 64; i++)

@@ -4,6 +4,7 @@ target_sources(gputoken-dxil PRIVATE
   bounds.c
   buffer.c
   checks.c
+  divisions.c
   early_depth.c
   emitter.c
   failures.c

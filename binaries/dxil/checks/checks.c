@@ -2,6 +2,7 @@
 
 #include "addresses.h"
 #include "buffer.h"
+#include "divisions.h"
 #include "early_depth.h"
 #include "failures.h"
 #include "markers.h"
@@ -136,6 +137,7 @@ bool gt_add_dxil_checks(LLVMModuleRef module, gt_shader_checks *checks,
       gt_dx_prepare_function(function);
   gt_dx_keep_early_depth(&shader);
 
+  g_autoptr(GPtrArray) divisions = gt_dx_spell_out_divisions(&pass);
   g_autoptr(gt_dx_shared) shared = gt_dx_shared_create(&pass);
   GT_FOR_FUNCTIONS (function, module)
     if (!LLVMIsDeclaration(function))
@@ -144,6 +146,7 @@ bool gt_add_dxil_checks(LLVMModuleRef module, gt_shader_checks *checks,
     gt_dx_write_shadow(shared);
   gt_dx_write_records(&pass);
   gt_dx_write_skips(&pass);
+  gt_dx_restore_divisions(divisions);
 
   /* The validator wants a library to use each of its resources. */
   if (buffer->variable && !LLVMGetFirstUse(buffer->variable))
