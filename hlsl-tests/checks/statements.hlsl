@@ -1,8 +1,9 @@
 // GPUTOKEN_ASSERT and printf, in a compute shader and a pixel shader, in old and new HLSL.
 //
-// RUN: for version in 2018 2021; do \
+// RUN: for version in 2017 2021; do \
 // RUN:   exits 1 gputoken run --checked %s -- -HV $version > %t.out 2> %t.err && \
 // RUN:   cat %t.out %t.err | FileCheck %s --implicit-check-not=error: || exit; done
+// RUN: not gputoken dxc --checked -T cs_6_0 -HV 2016 %s -Fo %t.old 2>&1 | grep 'error: .*needs -HV 2017'
 // RUN: gputoken run --checked %s --pixels=3x1 -- -E pixel | sort | FileCheck %s --check-prefix=PIXELS --match-full-lines
 //
 // Without --checked they leave no trace.
@@ -21,8 +22,8 @@ void main(uint i : SV_GroupIndex) {
     printf("thread %u is at %.2f (0x%06x), \"100%%\"", i, float3(i * 0.5, -1, 0), 255);
     // CHECK-NEXT: no arguments
     printf("no arguments\n");
-    // CHECK-NEXT: -5 1
-    printf("%d %d", -int(i), i > 2);
+    // CHECK-NEXT: -5 F 1
+    printf("%d %c %d", -int(i), 65 + i, i > 2);
   }
   GPUTOKEN_ASSERT(i < 8);
   // CHECK: statements.hlsl:[[@LINE+2]]: error: {{.*}}assert{{.*}}, 3 times [assert]

@@ -1,4 +1,4 @@
-// Assertions and printf, for DXC and any version of HLSL. docs/shader-checks.md is the guide.
+// Assertions and printf, for DXC and HLSL 2017 or later. docs/shader-checks.md is the guide.
 //
 //   GPUTOKEN_ASSERT(index < count);
 //   printf("particle %u is at %.2f", index, position);

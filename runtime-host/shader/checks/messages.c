@@ -44,12 +44,15 @@ static number read_number(const uint32_t *words, uint32_t type) {
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
 static void write_number(FILE *line, conversion how, number value, uint32_t type) {
   bool is_real = strchr("aAeEfFgG", how.letter);
-  GT_AUTOFREE char *format =
-      gt_format("%.*s%s%c", how.flags_and_widths, how.start, is_real ? "" : "ll", how.letter);
+  bool is_character = how.letter == 'c';
+  GT_AUTOFREE char *format = gt_format("%.*s%s%c", how.flags_and_widths, how.start,
+                                       is_real || is_character ? "" : "ll", how.letter);
   bool wants_value =
       how.letter == 'd' || how.letter == 'i' || (how.letter == 'u' && type & GTC_FLOATING);
   if (is_real)
     fprintf(line, format, value.real);
+  else if (is_character)
+    fprintf(line, format, value.whole >= ' ' && value.whole <= '~' ? (int)value.whole : '?');
   else
     fprintf(line, format, wants_value ? (unsigned long long)value.whole : value.bits);
 }
@@ -96,7 +99,7 @@ static const char *parse_conversion(const char *at, conversion *how) {
     at += 2;
   at += strspn(at, "hl");
   how->letter = *at;
-  return *at && strchr("diuoxXaAeEfFgG", *at) ? at + 1 : NULL;
+  return *at && strchr("cdiuoxXaAeEfFgG", *at) ? at + 1 : NULL;
 }
 
 void gt_write_message(FILE *line, const char *format, const uint32_t *words, size_t count) {

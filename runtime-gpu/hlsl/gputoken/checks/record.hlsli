@@ -24,6 +24,9 @@ globallycoherent RWByteAddressBuffer gputoken_checks
 
 namespace gputoken {
 namespace recording {
+#if __HLSL_VERSION < 2018
+typedef uint uint32_t;
+#endif
 #include "abi.h"
 
 inline bool take_tally(uint tally, uint key) {

@@ -10,7 +10,12 @@
 #define GPUTOKEN_ASSERT(...) GT_ASSERT(__COUNTER__, #__VA_ARGS__, __VA_ARGS__)
 #define GPUTOKEN_PRINTF(...) GT_PRINTF(__COUNTER__, __VA_ARGS__)
 
-#if defined(__hlsl_dx_compiler) && defined(GPUTOKEN_CHECK_SPACE)
+#if defined(__hlsl_dx_compiler) && defined(GPUTOKEN_CHECK_SPACE) && __HLSL_VERSION < 2017
+#error "under --checked, gputoken/debug.hlsli needs -HV 2017 or later"
+#define GT_ASSERT(number, ...) (void)number
+#define GT_PRINTF(number, ...) (void)number
+
+#elif defined(__hlsl_dx_compiler) && defined(GPUTOKEN_CHECK_SPACE)
 #define GT_HAS_CHECK_BUFFER 1
 #include "record.hlsli"
 #include "print.hlsli"
