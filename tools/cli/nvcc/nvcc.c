@@ -65,13 +65,10 @@ static char *ask_for_plan(const GPtrArray *command, bool *succeeded) {
 }
 
 /* PTX that nvcc is given meets no cicc. */
-static bool check_given_ptx(gt_invocation *invocation, const GPtrArray *given) {
-  for (unsigned i = 0; i < given->len; i++) {
-    const char *path = given->pdata[i];
-    bool is_output = i && (g_str_equal(given->pdata[i - 1], "-o") ||
-                           g_str_equal(given->pdata[i - 1], "--output-file"));
-    if (*path == '-' || is_output || !g_str_has_suffix(path, ".ptx"))
-      continue;
+static bool check_given_ptx(gt_invocation *invocation, const gt_nvcc_plan *plan) {
+  g_autoptr(GPtrArray) paths = gt_given_ptx(plan);
+  for (unsigned i = 0; i < paths->len; i++) {
+    const char *path = paths->pdata[i];
     g_autoptr(GString) text = gt_read_file(path, G_MAXINT, &invocation->diagnostics);
     g_autoptr(gt_ptx_module) module =
         text ? gt_ptx_read(text, path, &invocation->diagnostics) : NULL;
@@ -245,7 +242,7 @@ int gt_compile_with_nvcc(gt_invocation *invocation, GPtrArray *command,
   }
 
   if (!check_flags_arrive(invocation, plan, given, command->pdata[0]) ||
-      !check_given_ptx(invocation, given))
+      !check_given_ptx(invocation, plan))
     return GT_EXIT_USAGE;
   bool has_device_code = gt_find_step(plan, "cicc", "*");
   if (has_device_code && !(check_device_steps(invocation, plan) &&

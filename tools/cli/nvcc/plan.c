@@ -48,3 +48,38 @@ const GPtrArray *gt_find_step(const gt_nvcc_plan *plan, const char *program, con
   }
   return NULL;
 }
+
+static bool is_written_by_a_step(const gt_nvcc_plan *plan, const char *path) {
+  for (unsigned i = 0; i < plan->steps->len; i++) {
+    const GPtrArray *step = plan->steps->pdata[i];
+    for (unsigned n = 1; n < step->len; n++)
+      if (g_str_equal(step->pdata[n - 1], "-o") && g_str_equal(step->pdata[n], path))
+        return true;
+  }
+  return false;
+}
+
+/* ptxas assembles PTX, and fatbinary embeds it for the driver to assemble. NULL for other words. */
+static const char *ptx_named_by(const char *program, const char *word) {
+  static const char before_image[] = ",file=";
+  if (!g_str_has_suffix(word, ".ptx"))
+    return NULL;
+  if (g_str_equal(program, "ptxas"))
+    return word;
+  const char *image = g_str_equal(program, "fatbinary") ? strstr(word, before_image) : NULL;
+  return image ? image + strlen(before_image) : NULL;
+}
+
+GPtrArray *gt_given_ptx(const gt_nvcc_plan *plan) {
+  GPtrArray *paths = g_ptr_array_new();
+  for (unsigned i = 0; i < plan->steps->len; i++) {
+    const GPtrArray *step = plan->steps->pdata[i];
+    for (unsigned n = 1; n < step->len; n++) {
+      const char *path = ptx_named_by(basename(step->pdata[0]), step->pdata[n]);
+      if (path && !is_written_by_a_step(plan, path) &&
+          !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL))
+        g_ptr_array_add(paths, (void *)path);
+    }
+  }
+  return paths;
+}

@@ -26,4 +26,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gt_nvcc_plan, gt_dispose_plan)
  * them; or NULL. With `program`, only the steps that run it count. */
 const GPtrArray *gt_find_step(const gt_nvcc_plan *plan, const char *program, const char *patterns);
 
+/* The PTX files that the steps take and that none of them writes. The paths belong to the plan. */
+GPtrArray *gt_given_ptx(const gt_nvcc_plan *plan);
+
 #endif
