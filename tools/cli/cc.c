@@ -116,6 +116,15 @@ static void repeat_cuda_runtime(build *b) {
       gt_add_arguments(b->command, "-Xlinker", b->given->pdata[i], NULL);
 }
 
+/* `cc --` runs Clang as a C compiler, which leaves this out. Ours comes before the driver's own, and
+ * so must be the same one. nvcc always links as a C++ compiler. */
+static void add_cxx_library(build *b) {
+  if (!b->compiler || gt_plans(b->compiler, "-lc++"))
+    return;
+  bool is_static = gt_has_argument(b->given, "-static-libstdc++");
+  gt_add_arguments(b->command, is_static ? "-l:libstdc++.a" : "-lstdc++", NULL);
+}
+
 /* Objects do not say whose runtime they call, so a link is offered all that it may need. Our host
  * libraries are archives, and the shared ones are taken only as needed. */
 static void add_libraries(build *b) {
@@ -138,15 +147,19 @@ static void add_libraries(build *b) {
   if (hip) {
     g_autofree char *folder =
         simulated ? gt_own_file("lib/gputoken/simulator") : g_strdup(b->hip_library);
-    add_run_path(b, folder);
     wrap(b, hip_calls, G_N_ELEMENTS(hip_calls));
     if (b->invocation->options->profile)
       wrap(b, hip_buffer_calls, G_N_ELEMENTS(hip_buffer_calls));
     gt_add_arguments(b->command, "-L", folder, "-l:gputoken-hip-weak.o", "-lgputoken-hip-static",
-                     "-l:libamdhip64.so", NULL);
+                     NULL);
+    /* A static program can have no shared library, and does not start if it has a run path. */
+    if (!gt_has_argument(b->given, "-static --static -static-pie")) {
+      add_run_path(b, folder);
+      gt_add_arguments(b->command, "-l:libamdhip64.so", NULL);
+    }
   }
-  gt_add_arguments(b->command, "-lstdc++", "-lm", "-ldl", "-lpthread", "-lrt", "-Wl,--pop-state",
-                   NULL);
+  add_cxx_library(b);
+  gt_add_arguments(b->command, "-lm", "-ldl", "-lpthread", "-lrt", "-Wl,--pop-state", NULL);
   /* An archive's device code is linked even if nothing needs its host code, which attaches it. */
   if (b->job.relocatable || gt_has_argument(b->given, "--hip-link --offload-link"))
     gt_add_arguments(b->command, "-Wl,--undefined=" GT_ANCHOR_NAME, NULL);
