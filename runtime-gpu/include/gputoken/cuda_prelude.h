@@ -16,8 +16,8 @@ __device__ __attribute__((weak, noreturn)) void __cxa_deleted_virtual() { __buil
 
 /* Under nvcc, Clang parses a source only for its types. It lacks many forms of these. */
 #ifdef GPUTOKEN_ONLY_TYPES
-template <class A, class B> auto min(A a, B b) -> decltype(a + b);
-template <class A, class B> auto max(A a, B b) -> decltype(a + b);
+template <class A, class B> __decltype(*(A *)0 + *(B *)0) min(A, B);
+template <class A, class B> __decltype(*(A *)0 + *(B *)0) max(A, B);
 template <class T> __device__ T __ldca(const T *);
 template <class T> __device__ T __ldcg(const T *);
 template <class T> __device__ T __ldcs(const T *);
