@@ -1,4 +1,5 @@
 // The plugin for clang, opt, llc and lld: it lets the pipeline in wherever each has a hook.
+#include "hand_over.h"
 #include "passes/pipeline.h"
 
 #include <llvm/IR/DiagnosticInfo.h>
@@ -39,6 +40,9 @@ struct Gputoken : PassInfoMixin<Gputoken> {
   Gputoken(StringRef Pass, StringRef Options) : Pass(Pass), Options(Options) {}
 
   bool runOn(Module &M) const {
+    // Messages and textual IR name the module, and the user knows only its source.
+    if (StringRef(M.getModuleIdentifier()).ends_with("/" GT_STEP_BITCODE))
+      M.setModuleIdentifier(M.getSourceFileName());
     Messages Found;
     gputoken_options *Parsed = gputoken_options_create();
     gt_request Request{wrap(&M),

@@ -5,6 +5,7 @@
 #include "passes/support/pass.h"
 #include "tools/cli/clang_arguments.h"
 #include "tools/cli/read_module.h"
+#include "tools/plugin/hand_over.h"
 
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/DebugInfo.h>
@@ -99,7 +100,7 @@ static bool keep_standard_input(const step *s, const char *path) {
 }
 
 static bool compile_source(step *s) {
-  g_autofree char *path = g_build_filename(s->scratch, "source.bc", NULL);
+  g_autofree char *path = g_build_filename(s->scratch, GT_STEP_BITCODE, NULL);
   if (!run(s, gt_front_end_command(s->cc1, path)))
     return false;
   LLVMModuleRef module = read_bitcode(s, path);
