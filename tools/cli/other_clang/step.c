@@ -2,6 +2,7 @@
 
 #include "commands.h"
 #include "copy_types.h"
+#include "cpu_features.h"
 #include "passes/support/pass.h"
 #include "tools/cli/clang_arguments.h"
 #include "tools/cli/read_module.h"
@@ -107,6 +108,7 @@ static bool compile_source(step *s) {
   if (!module)
     return false;
   add_types(s, module);
+  gt_drop_unknown_features(s->cc1, module);
   if (!gt_has_lines(s->cc1))
     remove_lines(module);
   if (s->invocation->diagnostics.errors ||
@@ -127,8 +129,10 @@ static bool compile(step *s) {
   if (!gt_generates_code(s->cc1))
     return run(s, gt_unchanged_command(s->cc1));
   gt_find_unknown_options(s->invocation, s->cc1);
-  if (g_str_equal(s->cc1->language, "ir"))
+  if (g_str_equal(s->cc1->language, "ir")) {
+    gt_drop_unknown_features(s->cc1, NULL);
     return run(s, gt_back_end_command(s->cc1, s->cc1->input));
+  }
   s->scratch = gt_scratch_folder(s->invocation);
   if (!s->scratch || !read_options(s))
     return false;
