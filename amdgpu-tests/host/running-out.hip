@@ -9,6 +9,7 @@
 // CHECK: gputoken: warning: the heap of 1.0 MiB on device 0 ran out, and {{[0-9]+}} allocations got null; try at least --heap-size=[[SIZE:[0-9]+M]] or GPUTOKEN_HEAP_SIZE=[[SIZE]]
 // RUN: ends 1 ./plain floats fault && ends 134 ./plain floats abort && ends 139 ./plain floats crash
 // RUN: ends 143 ./plain floats terminate && ends 0 ./plain floats reset
+// RUN: ends 0 ./plain tiles again && GPUTOKEN_HEAP_SIZE=$(sed 's/.*=//' said) ./plain tiles again 2>&1 | not grep 'ran out'
 // RUN: ends 7 ./plain floats handler
 // RUN: ends 0 env GPUTOKEN_QUIET=1 ./profiled floats return
 //
@@ -110,6 +111,10 @@ int main(int, char **arguments) {
     *(volatile int *)arguments[3] = 1;
   if (ending == "terminate")
     raise(SIGTERM);
-  if (ending == "reset")
+  if (ending == "reset" || ending == "again")
     HIP(hipDeviceReset());
+  if (ending == "again") {
+    run("floats");
+    HIP(hipDeviceSynchronize());
+  }
 }

@@ -58,10 +58,31 @@ uint64_t gt_advised_size(const gt_watch *watch) {
   return gt_size_to_try(watch->heap_size, watch->notice.seen, kinds < requests ? kinds : requests);
 }
 
+/* A reset or another context gives a device another heap, and one message speaks for them all. It
+ * has the requests of all, and the size of the one that needs most. NULL if it has been said. */
+static const gt_watch *neediest_on_device(const gt_watch *first, uint64_t *requests) {
+  const gt_watch *neediest = first;
+  for (const gt_watch *other = watches; other; other = other->next) {
+    if (other->device != first->device || other->process != first->process ||
+        !gt_refused_requests(other))
+      continue;
+    if (other != first && other->told)
+      return NULL;
+    *requests += gt_refused_requests(other);
+    if (gt_advised_size(other) > gt_advised_size(neediest))
+      neediest = other;
+  }
+  return neediest;
+}
+
 /* It takes no lock and no memory. */
-static void tell(gt_watch *watch) {
-  uint64_t requests = gt_refused_requests(watch);
-  if (!requests || watch->process != getpid() || atomic_exchange(&watch->told, true))
+static void tell(gt_watch *short_one) {
+  if (!gt_refused_requests(short_one) || short_one->process != getpid() ||
+      atomic_exchange(&short_one->told, true))
+    return;
+  uint64_t requests = 0;
+  const gt_watch *watch = neediest_on_device(short_one, &requests);
+  if (!watch)
     return;
   char size[GT_SIZE_TEXT];
   char cure[128];

@@ -21,7 +21,7 @@ bool gt_needs_tally(const gt_watch *watch);
 /* 0 if no larger heap would help. */
 uint64_t gt_advised_size(const gt_watch *watch);
 
-/* Speaks of each heap that has run out and has not been spoken of. A signal handler may call it. */
+/* Speaks of each device whose heap has run out, once. A signal handler may call it. */
 void gt_tell_of_shortages(void);
 /* The same for a program that goes on: it waits a few seconds, for the size to be a good one. */
 void gt_tell_of_lasting_shortage(gt_watch *watch);
