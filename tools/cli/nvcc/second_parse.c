@@ -2,6 +2,7 @@
 
 #include "host_calls.h"
 #include "passes/pipeline.h"
+#include "spaced_launches.h"
 #include "tools/cli/clang_arguments.h"
 #include "tools/cli/read_module.h"
 
@@ -119,6 +120,24 @@ static char *shared_file(const gt_second_parse *job, const char *extension) {
   return g_strdup_printf("%s/%s.%s", job->folder, name, extension);
 }
 
+/* Gives NULL once Clang has parsed the source, or its last messages if nothing more can be tried. */
+static char *parse_with_retries(const gt_second_parse *job, side wanted, const char *output) {
+  g_autoptr(GPtrArray) copies = gt_new_arguments();
+  bool as_known = false;
+  while (true) {
+    g_autoptr(GPtrArray) command = clang_command(job, wanted, output, as_known);
+    gt_add_options(command, copies);
+    bool parsed = false;
+    g_autofree char *messages = gt_messages_of(command, &parsed);
+    if (parsed)
+      return NULL;
+    if (!as_known && strstr(messages, "sm_"))
+      as_known = true;
+    else if (!gt_mend_spaced_launches(job->invocation, messages, copies))
+      return g_steal_pointer(&messages);
+  }
+}
+
 static bool run_clang(const gt_second_parse *job, side wanted, const char *output) {
   /* A source that fails for one processor is not tried, or warned of, for the next. */
   g_autofree char *has_failed = shared_file(job, "failed");
@@ -127,15 +146,8 @@ static bool run_clang(const gt_second_parse *job, side wanted, const char *outpu
   /* Clang includes this in every CUDA source, and a small installation of CUDA has no cuRAND. */
   g_autofree char *empty = g_build_filename(job->folder, "curand_mtgp32_kernel.h", NULL);
   g_file_set_contents(empty, "", 0, NULL);
-  g_autoptr(GPtrArray) command = clang_command(job, wanted, output, false);
-  bool parsed = false;
-  g_autofree char *messages = gt_messages_of(command, &parsed);
-  if (!parsed && strstr(messages, "sm_")) {
-    g_autoptr(GPtrArray) again = clang_command(job, wanted, output, true);
-    g_free(messages);
-    messages = gt_messages_of(again, &parsed);
-  }
-  if (parsed)
+  g_autofree char *messages = parse_with_retries(job, wanted, output);
+  if (!messages)
     return true;
   warn(job, wanted, messages);
   g_file_set_contents(has_failed, "", 0, NULL);

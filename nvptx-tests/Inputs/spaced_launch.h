@@ -1,0 +1,2 @@
+// clang-format off
+#define LAUNCH(kernel) kernel << <1, 1 >> >
