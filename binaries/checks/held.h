@@ -11,6 +11,8 @@
 
 /* The code that records is repeated wherever a thread may end. With more ends, nothing is held. */
 enum { GT_MOST_ENDS_FOR_HOLDING = 4 };
+/* Failures share a branch, but their details stay in registers until it. */
+enum { GT_MOST_FAILURES_PER_BRANCH = 16 };
 
 typedef struct gt_failure {
   gt_value condition;

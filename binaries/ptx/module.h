@@ -33,9 +33,9 @@ typedef struct gt_ptx_module {
   unsigned address_size;
   const char *header_end;
   GArray *uses; /* of gt_ptx_use */
-  GArray
-      *declarations; /* the gt_ptx_span of each allocator's, and of each forwarder's definition */
-  GArray *line_info; /* the gt_ptx_span of each .loc, .file and .section */
+  /* The gt_ptx_span of each allocator's declaration, and of each forwarder's definition. */
+  GArray *declarations;
+  GArray *line_info;     /* the gt_ptx_span of each .loc, .file and .section */
   GHashTable *functions; /* each gt_ptx_function, by its name */
   /* The calls of the functions of Julia's runtime, by name. Each is a GArray of gt_ptx_use, with no allocator. */
   GHashTable *runtime_calls;

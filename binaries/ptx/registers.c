@@ -15,10 +15,9 @@ static reach reach_of(const gt_ptx_module *module, const gt_ptx_function *kernel
     found.heap |= function->uses_heap;
     for (unsigned i = 0; i < function->callees->len; i++) {
       const char *name = function->callees->pdata[i];
-      if (gt_find_allocator(&gt_target_nvptx, name) &&
-          !g_hash_table_contains(module->functions, name))
-        continue;
       gt_ptx_function *callee = g_hash_table_lookup(module->functions, name);
+      if (!callee && gt_find_allocator(&gt_target_nvptx, name))
+        continue;
       found.pointer |= *name == '%';
       found.other_modules |= !callee || callee->is_visible;
       if (callee && g_hash_table_add(seen, callee))

@@ -4,9 +4,6 @@
 
 #include <assert.h>
 
-/* Failures share a branch, but their details stay in registers until it. */
-enum { MOST_PER_BRANCH = 16 };
-
 /* DXC stores a vector to an output, or a struct to a buffer, in parts. They count as one failure. */
 static bool join_last_failure(const gt_dx_pass *pass, const gt_dx_failure *new) {
   if (!pass->failures->len)
@@ -89,7 +86,7 @@ static void record_in_function(const gt_dx_pass *pass, const gt_dx_failure *fail
   g_autoptr(GPtrArray) ends = ends_of(gt_function_of(failures->instruction));
   gt_held held = {0};
   for (unsigned first = 0, end = 0; first < count; first = end) {
-    while (end < count && end - first < MOST_PER_BRANCH &&
+    while (end < count && end - first < GT_MOST_FAILURES_PER_BRANCH &&
            failures[end].stretch == failures[first].stretch)
       end++;
     record_together(pass, failures + first, end - first,

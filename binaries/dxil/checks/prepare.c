@@ -47,10 +47,8 @@ static void define_operands(LLVMValueRef instruction) {
  * prove its negative index in range, or a driver would drop the check. */
 static void allow_overflow(LLVMValueRef instruction) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-  if (opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMMul && opcode != LLVMShl)
-    return;
-  LLVMSetNSW(instruction, false);
-  LLVMSetNUW(instruction, false);
+  if (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl)
+    gt_drop_poison_promises(instruction);
 }
 
 void gt_dx_prepare_function(LLVMValueRef function) {

@@ -5,8 +5,6 @@
 
 #include <assert.h>
 
-/* Failures share a branch, but their details stay in registers until it. */
-enum { MOST_PER_BRANCH = 16 };
 /* The parameters of a recorder, which is a function that records a failure if there is one. */
 enum { CONDITION, KEY, DETAILS };
 enum { MOST_PARAMETERS = DETAILS + GTC_DETAIL_WORDS };
@@ -14,7 +12,7 @@ enum { MOST_PARAMETERS = DETAILS + GTC_DETAIL_WORDS };
 struct gt_spirv_failures {
   gt_spirv_emitter *emitter;
   uint32_t recorders[GTC_DETAIL_WORDS + 1]; /* for each number of details; 0 until it is needed */
-  gt_failure listed[MOST_PER_BRANCH];
+  gt_failure listed[GT_MOST_FAILURES_PER_BRANCH];
   unsigned count;
 
   const gt_spirv_entry *holder; /* the entry point whose threads hold failures, or NULL */
@@ -119,7 +117,7 @@ static void record_listed(gt_spirv_failures *failures, gt_hold_place place) {
 void gt_spirv_fail_if(gt_spirv_failures *failures, uint32_t condition, uint32_t key,
                       gt_spirv_operands details) {
   assert(details.count <= GTC_DETAIL_WORDS);
-  if (failures->count == MOST_PER_BRANCH)
+  if (failures->count == GT_MOST_FAILURES_PER_BRANCH)
     record_listed(failures, GT_HOLD_ELSEWHERE);
   gt_failure *new = &failures->listed[failures->count++];
   *new = (gt_failure){{.id = condition}, key, .count = (unsigned)details.count};

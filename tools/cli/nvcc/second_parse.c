@@ -27,13 +27,10 @@ static const GPtrArray *find_preprocessor(const gt_second_parse *job, unsigned p
 
 /* With these, headers would take Clang for nvcc. It has its own for the processor. */
 static bool is_only_for_nvcc(const char *word) {
-  static const char *const patterns[] = {"-D__CUDACC__", "-D__NVCC*", "-D__CUDA_ARCH*",
-                                         "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__*",
-                                         "-D__CUDACC_EXTENDED_LAMBDA__*"};
-  for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
-    if (g_pattern_match_simple(patterns[i], word))
-      return true;
-  return false;
+  return gt_matches_any(
+      "-D__CUDACC__ -D__NVCC* -D__CUDA_ARCH* -D__CUDACC_DEVICE_ATOMIC_BUILTINS__* "
+      "-D__CUDACC_EXTENDED_LAMBDA__*",
+      word);
 }
 
 /* A step's arguments as its preprocessor gets them. */
